@@ -1,0 +1,21 @@
+"""What a benchmark case declares."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    #: The shell command that is timed.
+    command: str
+    #: An untimed shell command that makes the inputs.
+    setup: str = ""
+    #: The target or baseline to print beside the result.
+    target: str = ""
+    repeats: int = 3
+    #: Run with an empty cache and no warm-up.
+    cold: bool = False
+    #: Takes minutes, so only `--full` runs it.
+    full: bool = False
+    #: Print the command's last line of output too: for figures other than time.
+    show_output: bool = False

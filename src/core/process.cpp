@@ -1,0 +1,263 @@
+#include "core/process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+#include "core/error.h"
+#include "core/interrupt.h"
+
+namespace tandem {
+namespace {
+
+/// Our end and the child's end of one of its standard streams.
+struct Stream {
+  Descriptor ours, theirs;
+};
+
+[[noreturn]] void cannot_start(const std::string& program, int error) {
+  tool_failed("cannot start {}: {}", program, std::strerror(error));
+}
+
+/// Stdin is a socket, because only a socket can be written without risking SIGPIPE.
+Stream open_stream(bool input, const std::string& program) {
+  std::array<int, 2> ends{};
+  if ((input ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())
+             : pipe2(ends.data(), O_CLOEXEC)) != 0) {
+    cannot_start(program, errno);
+  }
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+std::vector<char*> c_strings(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+void set_limit(int resource, rlim_t soft, rlim_t hard) {
+  const rlimit limit{.rlim_cur = soft, .rlim_max = hard};
+  if (soft != 0 || resource == RLIMIT_CORE) setrlimit(resource, &limit);
+}
+
+/// Runs between vfork and exec, so it makes only system calls. Returns the error number.
+int become(const Invocation& invocation, char** argv, char** envp, std::array<int, 3> streams) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  for (int number = 0; number < 3; ++number) dup2(streams[size_t(number)], number);
+  close_range(3, ~0U, 0);
+  std::signal(SIGPIPE, SIG_DFL);
+  const Limits& limits = invocation.limits;
+  set_limit(RLIMIT_CORE, 0, 0);
+  set_limit(RLIMIT_CPU, rlim_t(limits.cpu_seconds), rlim_t(limits.cpu_seconds) + 1);
+  set_limit(RLIMIT_AS, limits.memory_bytes, limits.memory_bytes);
+  set_limit(RLIMIT_FSIZE, limits.file_bytes, limits.file_bytes);
+  if (invocation.folder.empty() || chdir(invocation.folder.c_str()) == 0) {
+    execve(argv[0], argv, envp);
+  }
+  return errno;
+}
+
+/// posix_spawn cannot set limits, and fork would copy the page tables of a large grid run.
+[[gnu::noinline]] pid_t spawn(const Invocation& invocation, char** argv, char** envp,
+                              std::array<int, 3> streams) {
+  volatile int error = 0;
+  const pid_t pid = vfork();  // NOLINT(bugprone-unsafe-functions)
+  if (pid == 0) {
+    error = become(invocation, argv, envp, streams);
+    _exit(127);
+  }
+  if (pid < 0) cannot_start(invocation.argv.front(), errno);
+  if (error != 0) {
+    waitpid(pid, nullptr, 0);
+    cannot_start(invocation.argv.front(), error);
+  }
+  return pid;
+}
+
+/// Whether a thread of `pid` or of a descendant is running, ready to, or waiting for the disk.
+bool is_active(pid_t pid) {
+  std::error_code gone;
+  for (auto task = fs::directory_iterator(fmt::format("/proc/{}/task", pid), gone);
+       task != fs::end(task); task.increment(gone)) {
+    std::string stat;
+    std::getline(std::ifstream(task->path() / "stat"), stat);
+    const size_t state = stat.rfind(") ");
+    if (state != std::string::npos && std::string_view("RD").contains(stat[state + 2])) return true;
+    std::ifstream children(task->path() / "children");
+    for (pid_t child = 0; children >> child;) {
+      if (is_active(child)) return true;
+    }
+  }
+  return false;
+}
+
+void drain(Descriptor& stream, std::string& into) {
+  std::array<char, 65536> buffer;
+  const ssize_t got = read(stream.get(), buffer.data(), buffer.size());
+  if (got > 0) {
+    into.append(buffer.data(), size_t(got));
+  } else if (got == 0 || errno != EINTR) {
+    stream = Descriptor();
+  }
+}
+
+}  // namespace
+
+std::string Outcome::ending() const {
+  if (!exceeded.empty()) return "ran past its " + exceeded;
+  const char* signal = status > 128 ? sigabbrev_np(status - 128) : nullptr;
+  return signal != nullptr ? fmt::format("was killed by SIG{}", signal)
+                           : fmt::format("exited with status {}", status);
+}
+
+Child::Child(const Invocation& invocation) : limits_(invocation.limits) {
+  check_interrupt();
+  const std::string& program = invocation.argv.front();
+  Stream in = open_stream(true, program);
+  Stream out = open_stream(false, program);
+  Stream err = open_stream(false, program);
+  std::vector<std::string> variables;
+  for (const auto& [name, value] : invocation.environment) {
+    variables.push_back(fmt::format("{}={}", name, value));
+  }
+  pid_ = spawn(invocation, c_strings(invocation.argv).data(), c_strings(variables).data(),
+               {in.theirs.get(), out.theirs.get(), err.theirs.get()});
+  in_ = std::move(in.ours);
+  out_ = std::move(out.ours);
+  err_ = std::move(err.ours);
+  exit_ = Descriptor(int(syscall(SYS_pidfd_open, pid_, 0)));
+}
+
+Child::~Child() {
+  if (pid_ < 0) return;
+  kill_group();
+  waitpid(pid_, nullptr, 0);
+}
+
+// The child is reaped only after this, so its id cannot have passed to another process.
+void Child::kill_group() const { kill(-pid_, SIGKILL); }
+
+void Child::send(std::string_view bytes) {
+  unsent_.erase(0, std::exchange(sent_, 0)).append(bytes);
+}
+
+void Child::transfer() {
+  const bool sending = sent_ < unsent_.size();
+  if (closing_ && !sending) in_ = Descriptor();
+  std::array<pollfd, 4> watched{{{sending ? in_.get() : -1, POLLOUT, 0},
+                                 {out_.get(), POLLIN, 0},
+                                 {err_.get(), POLLIN, 0},
+                                 {exit_.get(), POLLIN, 0}}};
+  const int ready = poll(watched.data(), watched.size(), 50);
+  if (watched[0].revents != 0) {
+    const ssize_t taken = ::send(in_.get(), unsent_.data() + sent_, unsent_.size() - sent_,
+                                 MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (taken >= 0) {
+      sent_ += size_t(taken);
+    } else if (errno != EAGAIN) {
+      in_ = Descriptor();
+    }
+  }
+  if (watched[1].revents != 0) drain(out_, outcome_.out);
+  if (watched[2].revents != 0) drain(err_, outcome_.err);
+  if (watched[3].revents != 0) {
+    exit_ = Descriptor();
+    kill_group();
+  }
+  // A daemon that left the group may hold the pipes open for ever.
+  if (ready == 0 && !exit_) out_ = Descriptor(), err_ = Descriptor();
+  if (ready > 0) idle_seconds_ = 0;
+}
+
+void Child::enforce_limits() {
+  const auto now = Clock::now();
+  if (limits_.idle_seconds != 0 && now - idle_checked_ >= std::chrono::seconds(1)) {
+    idle_checked_ = now;
+    idle_seconds_ = is_active(pid_) ? 0 : idle_seconds_ + 1;
+  }
+  if (limits_.output_bytes != 0 &&
+      std::max(outcome_.out.size() - received_, outcome_.err.size()) > limits_.output_bytes) {
+    outcome_.exceeded = fmt::format("{} MiB of output", limits_.output_bytes >> 20);
+  } else if (limits_.idle_seconds != 0 && idle_seconds_ > limits_.idle_seconds) {
+    outcome_.exceeded = fmt::format("{} s of doing nothing", limits_.idle_seconds);
+  } else if (limits_.wall_seconds != 0 &&
+             std::chrono::duration<double>(now - started_).count() > limits_.wall_seconds) {
+    outcome_.exceeded = fmt::format("{:g} s of time", limits_.wall_seconds);
+  } else {
+    return;
+  }
+  kill_group();
+  for (Descriptor* stream : {&in_, &out_, &err_, &exit_}) *stream = Descriptor();
+}
+
+void Child::pump_until(const std::function<bool()>& done) {
+  idle_seconds_ = 0;
+  while (!done()) {
+    check_interrupt();
+    transfer();
+    enforce_limits();
+  }
+}
+
+std::string Child::take(size_t count) {
+  std::string taken = outcome_.out.substr(received_, count);
+  received_ += count;
+  if (received_ > outcome_.out.size() / 2) outcome_.out.erase(0, std::exchange(received_, 0));
+  return taken;
+}
+
+std::optional<std::string> Child::receive(size_t count) {
+  const auto arrived = [&] { return outcome_.out.size() - received_ >= count; };
+  pump_until([&] { return arrived() || !out_; });
+  if (!arrived()) return std::nullopt;
+  return take(count);
+}
+
+std::optional<std::string> Child::receive_line() {
+  size_t end = std::string::npos;
+  size_t searched = received_;
+  pump_until([&] {
+    end = outcome_.out.find('\n', std::exchange(searched, outcome_.out.size()));
+    return end != std::string::npos || !out_;
+  });
+  if (end == std::string::npos) return std::nullopt;
+  std::string line = take(end + 1 - received_);
+  line.pop_back();
+  return line;
+}
+
+Outcome Child::finish() {
+  closing_ = true;
+  pump_until([&] { return !exit_ && !out_ && !err_; });
+  int status = 0;
+  waitpid(std::exchange(pid_, -1), &status, 0);
+  outcome_.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  if (outcome_.status == 128 + SIGXCPU) {
+    outcome_.exceeded = fmt::format("{} s of CPU time", limits_.cpu_seconds);
+  } else if (outcome_.status == 128 + SIGXFSZ) {
+    outcome_.exceeded = fmt::format("{} MiB for a file", limits_.file_bytes >> 20);
+  }
+  outcome_.out.erase(0, received_);
+  return std::move(outcome_);
+}
+
+Outcome run(const Invocation& invocation, std::string_view input) {
+  Child child(invocation);
+  child.send(input);
+  return child.finish();
+}
+
+}  // namespace tandem

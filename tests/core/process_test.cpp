@@ -1,0 +1,70 @@
+#include "core/process.h"
+
+#include <gmock/gmock.h>
+
+#include "core/cache.h"
+#include "core/error.h"
+#include "core/interrupt.h"
+#include "core/sandbox.h"
+
+namespace tandem {
+namespace {
+
+using testing::HasSubstr;
+
+Invocation shell(const std::string& script, Limits limits = {}) {
+  return {.argv = {"/bin/sh", "-c", script}, .limits = limits};
+}
+
+TEST(Process, PassesMoreInputThanAPipeHolds) {
+  const std::string input(3 << 20, 'x');
+  const Outcome outcome = run(shell("cat; echo oops >&2; exit 4"), input);
+  EXPECT_EQ(outcome.out, input);
+  EXPECT_EQ(outcome.err, "oops\n");
+  EXPECT_EQ(outcome.ending(), "exited with status 4");
+}
+
+TEST(Process, AnswersLineByLine) {
+  Child child(shell("while read -r word; do echo \"<$word>\"; done"));
+  child.send("a\nb\n");
+  EXPECT_EQ(child.receive_line(), "<a>");
+  EXPECT_EQ(child.receive(4), "<b>\n");
+  EXPECT_TRUE(child.finish().ok());
+}
+
+TEST(Process, InheritsNoEnvironment) {
+  setenv("TANDEM_TEST_SECRET", "key", 1);
+  EXPECT_EQ(run(shell("echo \"[$TANDEM_TEST_SECRET]\"")).out, "[]\n");
+}
+
+TEST(Process, AMissingProgramIsAToolError) {
+  EXPECT_THROW((void)run({.argv = {"/no/such/program"}}), ToolError);
+}
+
+TEST(Process, LimitsEndARunawayChild) {
+  EXPECT_THAT(run(shell("yes", {.output_bytes = 1 << 20})).ending(), HasSubstr("1 MiB of output"));
+  EXPECT_THAT(run(shell("sleep 60", {.wall_seconds = 0.05})).ending(), HasSubstr("s of time"));
+  EXPECT_THAT(run(shell("sleep 60", {.idle_seconds = 1})).ending(), HasSubstr("doing nothing"));
+}
+
+TEST(Process, AStopRequestInterruptsTheWait) {
+  std::stop_source stop;
+  const StopScope scope(stop.get_token());
+  Background work([] { return run(shell("sleep 60")); });
+  stop.request_stop();
+  EXPECT_THROW(work.get(), Interrupted);
+}
+
+TEST(Sandbox, ShowsOnlyWhatIsMounted) {
+  if (sandbox_problem()) GTEST_SKIP() << *sandbox_problem();
+  const ScratchFolder scratch;
+  write_tree(scratch.path(), {{"decoy", "secret"}, {"in/file", "given"}, {"out/file", ""}});
+  Invocation script = shell("cat file ../decoy; echo no > file; echo yes > ../out/file");
+  script.folder = scratch.path() / "in";
+  EXPECT_EQ(run(sandboxed(script, {.writable = {scratch.path() / "out"}})).out, "given");
+  EXPECT_EQ(read_tree(scratch.path()),
+            (FileTree{{"decoy", "secret"}, {"in/file", "given"}, {"out/file", "yes\n"}}));
+}
+
+}  // namespace
+}  // namespace tandem
