@@ -16,6 +16,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(TANDEM_SHARE ${PROJECT_BINARY_DIR}/share/tandem)
 
 include(cmake/dependencies.cmake)
+include(cmake/runtimes.cmake)
 include(cmake/compile_options.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
@@ -40,7 +41,7 @@ target_link_libraries(tandem PRIVATE tandem_library CLI11::CLI11)
 tandem_light(tandem)
 
 # Everything that the tandem command needs at run time.
-add_custom_target(product DEPENDS tandem)
+add_custom_target(product DEPENDS tandem ${TANDEM_RUNTIMES})
 
 include(cmake/share.cmake)
 include(cmake/onnx.cmake OPTIONAL)
