@@ -1,0 +1,38 @@
+#include "cli/command.h"
+#include "grid/score_file.h"
+#include "report/grid_text.h"
+
+namespace tandem::cli {
+namespace {
+
+class GridScore : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.add("program", program_, "A program or a plan, as .json or .json.gz").required();
+    arguments
+        .add("-o,--output", folder_,
+             "Write the full score, with its hashes, to DIR/grid-score.json")
+        .shown_as("DIR");
+  }
+
+  Exit run(const Output& output) override {
+    const grid::ScoredFile scored = grid::score_file(program_);
+    const Json object =
+        folder_.empty() ? grid::to_json(scored.score) : grid::full_score_json(scored);
+    if (!folder_.empty()) write_file(folder_ / grid::kScoreFile, to_text(object, true) + '\n');
+    output.print(object, score_text(scored.score));
+    return kDone;
+  }
+
+ private:
+  fs::path program_;
+  fs::path folder_;
+};
+
+const Registration<GridScore> registration(
+    {.name = "grid score",
+     .summary = "Validate a program or plan, and print its exact energy and time",
+     .example = "tandem grid score program.json.gz --output results"});
+
+}  // namespace
+}  // namespace tandem::cli
