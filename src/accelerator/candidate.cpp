@@ -56,7 +56,7 @@ void check_contract(const Design& design, const Candidate& candidate) {
     }
     if (!knob.pinned) continue;
     const auto control =
-        value_of(read_values(design.control, fs::path(design.name) / "machine"), knob.name);
+        value_of(read_values(design.control, design.folder / "machine"), knob.name);
     if (control && control != value) {
       reject_at("policy",
                 "{} sets {} to {}, but it is pinned: candidate and control are scored at "
@@ -97,6 +97,25 @@ KnobValues contract_values(const Design& design, const Candidate& candidate) {
 
 Layout layout_for(const Design& design, const Candidate& candidate, const Workload& workload) {
   return make_layout(workload, design.ports, square_side(design, candidate));
+}
+
+std::string why_unfit(const Design& design, const Candidate& candidate, const Workload& workload) {
+  return fmt::format(
+      "shape '{}' does not fit this design: it takes single int8 GEMMs with M, K and N up to {} = "
+      "{}",
+      shape_text(workload), design.row_pitch, square_side(design, candidate));
+}
+
+void check_runnable(const Design& design, const Candidate& candidate, Tile tile,
+                    const Workload& workload) {
+  if (!fits(design, candidate, workload)) throw InputError(why_unfit(design, candidate, workload));
+  const auto least = uint64_t(workload.multiplies() / tile.k / tile.n);
+  if (least > design.run_cycles) {
+    bad_input(
+        "shape '{}' needs at least {} cycles, over the budget of {} for one run. Cycles are never "
+        "extrapolated: raise run_cycles in design.toml, or leave the layer out",
+        shape_text(workload), with_commas(least), with_commas(design.run_cycles));
+  }
 }
 
 bool fits(const Design& design, const Candidate& candidate, const Workload& workload) {

@@ -29,4 +29,11 @@ struct Candidate {
 /// Whether `workload` fits the design's square arrays, if it has them.
 [[nodiscard]] bool fits(const Design& design, const Candidate& candidate, const Workload& workload);
 
+[[nodiscard]] std::string why_unfit(const Design& design, const Candidate& candidate,
+                                    const Workload& workload);
+
+/// Throws InputError if `workload` does not fit, or cannot finish within the budget for one run.
+void check_runnable(const Design& design, const Candidate& candidate, Tile tile,
+                    const Workload& workload);
+
 }  // namespace tandem

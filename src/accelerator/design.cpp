@@ -121,15 +121,25 @@ std::string read_top(const Settings& value) {
 
 }  // namespace
 
+std::vector<Workload> relu_variants(const Design& design, Workload workload) {
+  if (!design.relu) return {workload};
+  Workload other = workload;
+  other.relu = !workload.relu;
+  return {workload, other};
+}
+
 Design read_design(const TargetSpec& spec) {
   const Settings file =
       Settings::parse(spec.files.at("design.toml"), fs::path(spec.name) / "design.toml");
   file.allow_only({"format", "kind", "top", "clock_ns", "mapspace", "select", "hand_written",
                    "workloads", "ports", "memory", "contract", "params", "budget"});
   Design design{.name = spec.name,
+                .folder = spec.options.value("folder", spec.name),
                 .top = read_top(file.at("top")),
                 .clock_ns = file.at("clock_ns").number(0.1, 1000),
                 .mapspace = file.at("mapspace").choice(mapspace_names()),
+                .settings = spec.options.value("settings", std::vector<std::string>{}),
+                .waves = spec.options.value("waves", ""),
                 .reference = subtree(spec.files, "reference"),
                 .control = subtree(spec.files, "machine")};
   const Settings* select = file.find("select");

@@ -27,7 +27,8 @@ struct MemorySettings {
 /// The frozen half of an accelerator's design folder: design.toml (see docs/designs.md), with the
 /// user's choice of workloads and selection rule applied.
 struct Design {
-  std::string name;
+  std::string name;  ///< as the user gave it
+  fs::path folder;   ///< where it was, for messages
   std::string top;
   double clock_ns = 0;
   std::string mapspace;
@@ -51,6 +52,9 @@ struct Design {
   uint64_t proof_cycles = 2'000'000;
   uint64_t select_cycles = 2'000'000;
 
+  std::vector<std::string> settings;  ///< the user's `--set`s, which `control` already has
+  fs::path waves;
+
   FileTree reference;
   FileTree control;  ///< the design's own machine/
 
@@ -59,6 +63,9 @@ struct Design {
     return !requested.empty() ? requested : scope == Scope::search ? search : report;
   }
 };
+
+/// `workload` with relu off and on, or as it is if the design has no relu to prove.
+[[nodiscard]] std::vector<Workload> relu_variants(const Design& design, Workload workload);
 
 /// Throws InputError with the file, line and cause.
 [[nodiscard]] Design read_design(const TargetSpec& spec);

@@ -96,12 +96,18 @@ std::string EncoderSession::listing(const std::vector<uint8_t>& image) {
   return text;
 }
 
-std::string describe(const Refusal& refusal) {
+std::string EncoderSession::explain(const Refusal& refusal) const {
+  const auto known = std::ranges::find(causes_, refusal.cause, &Cause::name);
+  return describe(refusal, known == causes_.end() ? "" : known->meaning);
+}
+
+std::string describe(const Refusal& refusal, std::string_view meaning) {
   std::string text = excerpt(refusal.cause, 100);
   if (refusal.needed != refusal.limit) {
     text += fmt::format(" (needs {}, the limit is {})", refusal.needed, refusal.limit);
   }
-  return refusal.detail.empty() ? text : fmt::format("{}: {}", text, excerpt(refusal.detail, 1000));
+  const std::string_view words = refusal.detail.empty() ? meaning : refusal.detail;
+  return words.empty() ? text : fmt::format("{}: {}", text, excerpt(words, 1000));
 }
 
 }  // namespace tandem

@@ -38,6 +38,9 @@ class EncoderSession {
   [[nodiscard]] Answer assemble(const std::string& text);
   [[nodiscard]] std::string listing(const std::vector<uint8_t>& image);
 
+  /// A refusal in words, with what the encoder says its cause means.
+  [[nodiscard]] std::string explain(const Refusal& refusal) const;
+
  private:
   void start();
   void ask(wire::Writer& request, size_t questions, const std::function<void(wire::Reader&)>& read);
@@ -52,7 +55,7 @@ class EncoderSession {
 };
 
 /// "imem (needs 58, the machine has 32): ..."
-[[nodiscard]] std::string describe(const Refusal& refusal);
+[[nodiscard]] std::string describe(const Refusal& refusal, std::string_view meaning = "");
 
 /// 8-byte words in a program's image.
 [[nodiscard]] inline uint64_t words_in(size_t image_bytes) { return (image_bytes + 7) / 8; }

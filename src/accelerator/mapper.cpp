@@ -167,18 +167,15 @@ Json to_json(const Fate& fate) {
 
 }  // namespace
 
-std::string Mapping::explain_refusals() const {
-  std::vector<const RefusalCount*> order;
-  for (const auto& [cause, refused] : refusals) order.push_back(&refused);
-  std::ranges::stable_sort(order, std::greater{}, &RefusalCount::count);
-  std::string text;
-  for (const RefusalCount* refused : order) {
-    text += fmt::format("\n  {} refused for {}", with_commas(refused->count),
-                        describe(refused->nearest));
-    if (refused->nearest.detail.empty() && !refused->meaning.empty())
-      text += ": " + refused->meaning;
+const EncodedNest& first_encodable(const Mapping& mapping) {
+  if (!mapping.best.empty()) return mapping.best.front();
+  std::string causes;
+  for (const auto& [cause, refused] : mapping.refusals) {
+    causes += fmt::format("\n  {} refused for {}", with_commas(refused.count),
+                          describe(refused.nearest, refused.meaning));
   }
-  return text;
+  reject("0 of the {} nests of {} are encodable:{}", with_commas(mapping.nests),
+         shape_text(mapping.layer.workload), causes);
 }
 
 Mapping map_layer(const Design& design, const Candidate& candidate, EncoderSession& encoder,

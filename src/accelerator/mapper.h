@@ -42,10 +42,11 @@ struct Mapping {
   std::map<std::string, RefusalCount> refusals;
   std::vector<EncodedNest> best;  ///< the first encodable nests in the static order
   std::vector<Fate> fates;        ///< every nest, if asked for
-
-  /// The refusal causes in words, the most frequent first.
-  [[nodiscard]] std::string explain_refusals() const;
 };
+
+/// The first nest in the static order. Throws Rejected, with every refusal's cause, if there is
+/// none.
+[[nodiscard]] const EncodedNest& first_encodable(const Mapping& mapping);
 
 struct MapOptions {
   size_t keep = 1;    ///< how many of the best nests to return

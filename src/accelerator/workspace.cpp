@@ -1,5 +1,6 @@
 #include "accelerator/workspace.h"
 
+#include <algorithm>
 #include <csignal>
 
 #include "accelerator/rejection.h"
@@ -18,6 +19,14 @@ constexpr Limits kToolLimits{.cpu_seconds = 900,
 constexpr size_t kMessageBytes = 6000;
 
 fs::path runtime_folder() { return install_prefix() / "lib/tandem"; }
+
+/// Any other failure could as well be the tool's or the machine's.
+bool blames_the_sources(std::string_view messages) {
+  return std::ranges::any_of(split(messages, '\n'), [](std::string_view line) {
+    return line.starts_with("in/") || line.starts_with("./in/") || line.starts_with("ERROR: ") ||
+           line.starts_with("error: ") || line.contains("undefined reference to");
+  });
+}
 
 }  // namespace
 
@@ -39,8 +48,11 @@ std::string Workspace::run_tool(const std::string& gate, std::string_view name,
                                      {"VERILATOR_ROOT", toolchain_prefix() / "share/verilator"}},
                      .limits = kToolLimits},
                     {.readable = {sdk_folder(), runtime_folder()}, .writable = {out()}}));
-  if (read_tree(scratch_.path() / "in") != sources_) {
-    reject_at("policy", "the sources were tampered with while {} ran", name);
+  for (const auto& [path, bytes] : sources_) {
+    const fs::path file = scratch_.path() / source(path);
+    if (!fs::exists(file) || read_file(file) != bytes) {
+      reject_at("policy", "{} was tampered with while {} ran", for_user(source(path)), name);
+    }
   }
   if (outcome.ok()) return for_user(outcome.out + outcome.err);
 
@@ -50,10 +62,25 @@ std::string Workspace::run_tool(const std::string& gate, std::string_view name,
   const std::string failure =
       fmt::format("{} {}{}{}", name, outcome.ending(), said.empty() ? "" : ":\n", said);
   if (outcome.status == 128 + SIGKILL) tool_failed("{}", failure);
-  // A failure that names no source file could as well be the tool's or the machine's.
-  if (outcome.status != 1 || !(outcome.err + outcome.out).contains(source("")))
+  if (outcome.status != 1 || !blames_the_sources(outcome.err + outcome.out))
     throw ToolCrash(failure);
   reject_at(gate, "{}", said);
+}
+
+std::string Workspace::run_yosys(const std::string& gate, std::string_view script) const {
+  write_file(out() / "script.ys", script);
+  try {
+    return run_tool(gate, "yosys", {"-q", "-l", "out/yosys.log", "-s", "out/script.ys"});
+  } catch (const Rejected&) {
+    // A quiet Yosys leaves the front end's diagnostics to its log.
+    const std::string log = read_file(out() / "yosys.log");
+    const size_t error = log.find("error: ");
+    if (error == std::string::npos) throw;
+    const std::string diagnostics = log.substr(log.rfind('\n', error) + 1);
+    reject_at(gate, "{}",
+              excerpt(trim(for_user(diagnostics.substr(0, diagnostics.find("\nBuild failed")))),
+                      kMessageBytes));
+  }
 }
 
 std::string Workspace::product(const std::string& name) const {

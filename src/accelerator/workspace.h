@@ -16,6 +16,9 @@ class Workspace {
   std::string run_tool(const std::string& gate, std::string_view name,
                        std::vector<std::string> arguments) const;
 
+  /// The same for a Yosys script. What it returns is only the warnings.
+  std::string run_yosys(const std::string& gate, std::string_view script) const;
+
   /// A file that a tool should have written to `out/`. Throws ToolError if it did not.
   [[nodiscard]] std::string product(const std::string& name) const;
 

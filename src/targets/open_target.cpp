@@ -49,6 +49,7 @@ TargetSpec load_spec(const TargetChoice& choice) {
   for (auto& [path, bytes] : under("machine", machine)) spec.files[path] = bytes;
   if (Json workloads = chosen_workloads(choice); !workloads.empty())
     spec.options["workloads"] = std::move(workloads);
+  spec.options["folder"] = folder.string();
   if (!choice.settings.empty()) spec.options["settings"] = choice.settings;
   if (!choice.select.empty()) spec.options["select"] = choice.select;
   if (!choice.mnist.empty()) spec.options["mnist"] = fs::absolute(choice.mnist).string();

@@ -1,0 +1,97 @@
+#include "accelerator/elaborate.h"
+
+#include <fmt/ranges.h>
+
+#include "accelerator/netlist_policy.h"
+#include "accelerator/rejection.h"
+#include "accelerator/workspace.h"
+#include "core/hash.h"
+#include "core/text.h"
+
+namespace tandem {
+namespace {
+
+constexpr const char* kKnobsPackage = "knobs_pkg.sv";
+
+// Undefined bits are settled here, once, so that synthesis cannot settle them another way.
+constexpr std::string_view kScript = R"(
+read_slang --top {top} -I in --single-unit --timescale 1ns/1ps --allow-use-before-declare --ignore-assertions --unroll-limit 100000 {files}
+delete t:$print t:$scopeinfo
+setattr -unset keep
+prep -flatten -top {top}
+opt_expr -mux_undef
+opt_dff -nodffe -nosdff -keepdc
+setundef -undriven -zero
+opt -fast -nodffe -nosdff -keepdc
+tee -q -o out/check.txt check
+json -o out/netlist.json {top}
+write_rtlil out/netlist.il
+write_verilog -noattr out/netlist.v
+)";
+
+std::string without_attributes(std::string_view rtlil) {
+  std::string plain;
+  for (const std::string_view line : split(rtlil, '\n')) {
+    if (!trim(line).starts_with("attribute ")) plain.append(line).push_back('\n');
+  }
+  return plain;
+}
+
+/// Packages first: with one compilation unit, that is also where their macros are wanted.
+std::vector<std::string> source_files(const FileTree& rtl) {
+  std::vector<std::string> files;
+  for (const auto& [path, text] : rtl) {
+    if (is_verilog(path)) files.push_back(Workspace::source(path));
+  }
+  std::ranges::stable_partition(files,
+                                [](const std::string& file) { return file.contains("_pkg."); });
+  return files;
+}
+
+void check_policy(const Workspace& workspace, const Design& design) {
+  const Netlist netlist = parse_netlist(workspace.product("netlist.json"), design.top);
+  if (const auto breach = policy_breach(netlist, design))
+    reject_at("policy", "{}", workspace.for_user(*breach));
+  const std::string findings = workspace.product("check.txt");
+  if (const size_t warning = findings.find("Warning: "); warning != std::string::npos) {
+    reject_at("policy", "the RTL has a combinational loop or conflicting drivers:\n{}",
+              excerpt(workspace.for_user(findings.substr(warning)), 3000));
+  }
+}
+
+}  // namespace
+
+FileTree rtl_with_knobs(const Candidate& candidate) {
+  std::string package =
+      "// The values of knobs.toml.\npackage knobs_pkg;\n  /* verilator lint_off UNUSEDPARAM */\n";
+  for (const auto& [name, value] : candidate.knobs.values) {
+    package += fmt::format("  localparam int {} = {};\n", name, value);
+  }
+  FileTree rtl = candidate.rtl;
+  rtl[kKnobsPackage] = package + "  /* verilator lint_on UNUSEDPARAM */\nendpackage\n";
+  return rtl;
+}
+
+Elaborated elaborate(const Cache& cache, const Design& design, const Candidate& candidate) {
+  const FileTree rtl = rtl_with_knobs(candidate);
+  const std::string script = fmt::format(kScript, fmt::arg("top", design.top),
+                                         fmt::arg("files", fmt::join(source_files(rtl), " ")));
+  const std::string ports = fmt::format("{} {} {} {}", design.program_port_bytes, design.ports.a,
+                                        design.ports.b, design.ports.c);
+  const std::string key = Sha256().field(rtl).field(script).field(ports).hex();
+  const CacheEntry entry = cache.get("netlist", key, [&](const fs::path& folder) {
+    const Workspace workspace(rtl, candidate.folder / "rtl");
+    write_file(folder / "log", workspace.run_yosys("build", script));
+    check_policy(workspace, design);
+    workspace.keep("netlist.v", folder);
+    write_file(folder / "netlist.il", without_attributes(workspace.product("netlist.il")));
+  });
+  Elaborated netlist{.top = design.top,
+                     .verilog = read_file(entry.folder / "netlist.v"),
+                     .rtlil = read_file(entry.folder / "netlist.il"),
+                     .log = read_file(entry.folder / "log")};
+  netlist.hash = Sha256().field(netlist.verilog).field(netlist.rtlil).hex();
+  return netlist;
+}
+
+}  // namespace tandem
