@@ -1,0 +1,54 @@
+#include "model/workload_file.h"
+
+#include "core/text.h"
+#include "model/layer_tables.h"
+#include "model/network.h"
+
+namespace tandem {
+namespace {
+
+std::vector<Layer> read_layers(const fs::path& path, const SymbolicSizes& sizes) {
+  const std::string kind = lower_case(path.extension().string());
+  if (kind == ".onnx") return model::Network(path, model::Wanted::shapes).layers(sizes);
+  if (!sizes.empty()) bad_input("{}: only an ONNX model has symbolic sizes", path.string());
+  if (kind == ".yaml" || kind == ".yml") return model::read_timeloop(path);
+  if (kind == ".csv" || kind == ".tsv" || kind == ".txt") {
+    return model::parse_scale_sim(read_file(path, model::kMaxTableBytes), path.string());
+  }
+  bad_input(
+      "{}: a workload file is an ONNX model (.onnx), a SCALE-Sim table (.csv) or a Timeloop "
+      "problem (.yaml)",
+      path.string());
+}
+
+}  // namespace
+
+SymbolicSizes parse_symbolic_sizes(const std::vector<std::string>& settings) {
+  SymbolicSizes sizes;
+  for (const std::string_view setting : settings) {
+    const size_t equals = setting.rfind('=');
+    const auto value = parse_number<int64_t>(trim(setting.substr(equals + 1)));
+    if (equals == std::string_view::npos || !value || *value < 1) {
+      bad_input("'{}' must be NAME=VALUE with a positive whole number, such as batch=1", setting);
+    }
+    sizes[std::string(trim(setting.substr(0, equals)))] = *value;
+  }
+  return sizes;
+}
+
+std::vector<Layer> read_workload_file(const fs::path& path, const SymbolicSizes& sizes) {
+  std::vector<Layer> layers;
+  std::map<Workload, size_t> places;
+  for (Layer& layer : read_layers(path, sizes)) {
+    const auto [place, is_new] = places.emplace(layer.workload, layers.size());
+    if (is_new) {
+      layers.push_back(std::move(layer));
+    } else {
+      ++layers[place->second].count;
+    }
+  }
+  if (layers.empty()) bad_input("{}: it has no convolution or matrix product", path.string());
+  return layers;
+}
+
+}  // namespace tandem
