@@ -1,6 +1,7 @@
 #include "grid/pricing.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 #include "core/error.h"
@@ -35,8 +36,14 @@ class Pricer {
  public:
   explicit Pricer(const Program& program) : program_(program), tiles_(placed_tiles()) {
     prices_.regions.resize(program.regions.size());
-    prices_.nodes.resize(program.nodes.size());
+
     prices_.tile_energy.resize(tiles_.size());
+    loop_number_.resize(program.nodes.size());
+    for (NodeId id = 0; id < program.nodes.size(); ++id) {
+      if (!program.nodes[id].is_loop()) continue;
+      loop_number_[id] = static_cast<std::uint32_t>(prices_.loops.size());
+      prices_.loops.emplace_back(id, Cost{});
+    }
     energy_before_.push_back(0);
     for (const Cell cell : cells_by_distance()) {
       energy_before_.push_back(energy_before_.back() +
@@ -57,10 +64,8 @@ class Pricer {
         charge(id, operand, is_write, pattern.tariff, runs / pattern.occurrences);
       }
     });
-    for (auto id = program_.nodes.size(); id-- > 0;) {
-      if (program_.nodes[id].parent != kNoNode)
-        prices_.nodes[program_.nodes[id].parent] += prices_.nodes[id];
-    }
+    for (auto& [id, cost] : prices_.loops | std::views::reverse)
+      charge_loop(program_.nodes[id].parent, cost);
     price_stages();
     return std::move(prices_);
   }
@@ -158,7 +163,11 @@ class Pricer {
       traffic->accesses += node.runs;
       traffic->cost += cost;
     }
-    prices_.nodes[id] += cost;
+    charge_loop(node.parent, cost);
+  }
+
+  void charge_loop(NodeId loop, const Cost& cost) {
+    if (loop != kNoNode) prices_.loops[loop_number_[loop]].second += cost;
   }
 
   void price_stages() {
@@ -181,6 +190,7 @@ class Pricer {
   std::span<const PlacedTile> tiles_;
   std::vector<std::uint32_t> energy_before_;  // by rank: the sum over the cheaper cells of a tile
   std::unordered_map<Footprint, Pattern, FootprintHash> patterns_;
+  std::vector<std::uint32_t> loop_number_;  // by node: its place in the loops' prices
   Prices prices_;
 };
 

@@ -16,15 +16,15 @@ struct Traffic {
   Cost cost;
 };
 
-/// The six parts of a score, and the same cost by region, by node and by tile.
+/// The six parts of a score, and the same cost by region, by loop and by tile.
 struct Prices {
   Traffic reads, writes;                       // of all but recv and send
   Traffic input_destinations, output_sources;  // their program words
   Traffic input_stages, output_stages;         // their stages and ports
 
   std::vector<Traffic> regions;
-  std::vector<Cost> nodes;  // a loop's includes its body's; neither includes stages and ports
-  std::vector<Uint128> tile_energy;  // in the order of placed_tiles()
+  std::vector<std::pair<NodeId, Cost>> loops;  // in file order; without stages and ports
+  std::vector<Uint128> tile_energy;            // in the order of placed_tiles()
 
   [[nodiscard]] Cost total() const {
     return reads.cost + writes.cost + input_destinations.cost + output_sources.cost +

@@ -153,16 +153,22 @@ std::vector<NodeId> Program::loops_around(NodeId node) const {
   return loops;
 }
 
-std::string Program::path_of(NodeId node) const {
+std::string PathFinder::path_of(NodeId node) {
   std::string path;
-  for (NodeId at = 0;; ++at) {
-    std::size_t position = 0;
-    for (; nodes[at].end <= node; at = nodes[at].end) ++position;
-    path += fmt::format("body[{}]", position);
-    if (at == node) return path;
+  for (std::size_t depth = 0;; ++depth) {
+    Place& place = places_[depth];
+    while (program_.nodes[place.node].end <= node) {
+      place = {.node = program_.nodes[place.node].end, .position = place.position + 1};
+      places_.resize(depth + 1);
+    }
+    path += fmt::format("body[{}]", place.position);
+    if (place.node == node) return path;
     path += '.';
+    if (places_.size() == depth + 1) places_.push_back({.node = place.node + 1});
   }
 }
+
+std::string Program::path_of(NodeId node) const { return PathFinder(*this).path_of(node); }
 
 std::string Program::path_of(NodeId node, std::size_t operand) const {
   return path_of(node) +

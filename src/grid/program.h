@@ -118,6 +118,24 @@ struct Program {
   [[nodiscard]] std::string path_of(NodeId node, std::size_t operand) const;
 };
 
+/// Finds the paths of nodes that are asked for in file order, in one pass over the program.
+class PathFinder {
+ public:
+  explicit PathFinder(const Program& program) : program_(program) {}
+
+  [[nodiscard]] std::string path_of(NodeId node);
+
+ private:
+  struct Place {
+    NodeId node = 0;
+    std::size_t position = 0;  // in its body
+  };
+
+  const Program& program_;
+  std::vector<Place> places_ =
+      std::vector<Place>(1);  // of the last node found, and the loops around it
+};
+
 /// Checks every rule of the format except definite initialisation, and fills in the linked fields.
 /// Call it again after editing a program. Throws InputError with the JSON path and the cause.
 void link(Program& program);

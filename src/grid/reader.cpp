@@ -47,16 +47,24 @@ std::string_view first_key(unsigned keys) {
   return kKeyNames.at(static_cast<std::size_t>(std::countr_zero(keys)));
 }
 
+/// Names are a few letters long, too short to be worth a call to memchr.
+bool has_escape(std::string_view text) {
+  return std::ranges::any_of(text, [](char letter) { return letter == '\\'; });
+}
+
 /// Numbers strings in the order they are first seen. The strings must outlive it.
 struct Interner {
   std::unordered_map<std::string_view, std::uint32_t> numbers;
   std::vector<std::string_view> strings;
 
+  std::uint32_t last = 0;
+
   std::uint32_t number_of(std::string_view text) {
+    if (last < strings.size() && strings[last] == text) return last;
     const auto [entry, is_new] =
         numbers.try_emplace(text, static_cast<std::uint32_t>(strings.size()));
     if (is_new) strings.push_back(text);
-    return entry->second;
+    return last = entry->second;
   }
 };
 
@@ -97,7 +105,7 @@ class Reader {
   };
 
   template <class... Args>
-  [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) const {
+  [[noreturn, gnu::noinline]] void fail(fmt::format_string<Args...> format, Args&&... args) const {
     std::string path;
     for (const auto& [key, index] : path_) {
       path += key.empty() ? fmt::format("[{}]", index) : "." + excerpt(key, 60);
@@ -106,21 +114,32 @@ class Reader {
               excerpt(fmt::format(format, std::forward<Args>(args)...), 400));
   }
 
-  static std::string_view key_of(ondemand::field& field) {
+  [[gnu::always_inline]] static std::string_view key_of(ondemand::field& field) {
     const std::string_view raw = field.escaped_key();
-    return std::ranges::contains(raw, '\\') ? field.unescaped_key(false).value() : raw;
+    return has_escape(raw) ? field.unescaped_key(false).value() : raw;
   }
 
   template <class Type>
-  Type get(ondemand::value& value, std::string_view kind) const {
-    Type result{};
-    if (value.get(result) != simdjson::SUCCESS)
-      fail("must be {}, not {}", kind, trim(value.raw_json_token()));
-    return result;
+  [[gnu::always_inline]] Type get(ondemand::value& value, std::string_view kind) const {
+    simdjson::simdjson_result<Type> result = value.get<Type>();
+    if (result.error() != simdjson::SUCCESS) [[unlikely]]
+      refuse_token(value.raw_json_token(), kind);
+    return result.value_unsafe();
   }
 
+  [[noreturn, gnu::noinline]] void refuse_token(std::string_view token,
+                                                std::string_view kind) const {
+    fail("must be {}, not {}", kind, trim(token));
+  }
+
+  /// Unescaping copies, which for millions of plain names would cost as much as the parsing.
   std::string_view get_string(ondemand::value& value) const {
-    return get<std::string_view>(value, "a string");
+    const std::string_view token = value.raw_json_token();
+    if (token.size() < 2 || token.front() != '"' || token.back() != '"' || has_escape(token)) {
+      return get<std::string_view>(value, "a string");
+    }
+    std::ignore = value.get_raw_json_string().value();
+    return token.substr(1, token.size() - 2);
   }
   std::int64_t get_integer(ondemand::value& value) const {
     return get<std::int64_t>(value, "an integer that fits in 64 bits");
@@ -274,7 +293,7 @@ class Reader {
     return static_cast<Word>(word);
   }
 
-  Operand read_operand(ondemand::value& item) {
+  [[gnu::flatten]] Operand read_operand(ondemand::value& item) {
     Operand operand{.first_term = static_cast<std::uint32_t>(program_.terms.size())};
     const unsigned seen =
         read_object<kOperandKeys>(item, [&](unsigned key, ondemand::value& value) {

@@ -112,15 +112,15 @@ void add_breakdown(Score& score, const Program& program, const Prices& prices) {
                              .accesses = traffic.accesses,
                              .cost = traffic.cost});
   }
-  for (NodeId id = 0; id < program.nodes.size(); ++id) {
+  PathFinder paths(program);
+  for (const auto& [id, cost] : prices.loops) {
     const Node& node = program.nodes[id];
-    if (!node.is_loop() || prices.nodes[id].energy_fj * kSmallestLoopShare <= score.cost.energy_fj)
-      continue;
-    score.loops.push_back({.path = program.path_of(id),
+    if (cost.energy_fj * kSmallestLoopShare <= score.cost.energy_fj) continue;
+    score.loops.push_back({.path = paths.path_of(id),
                            .variable = program.names[node.variable],
                            .count = node.count,
                            .depth = node.depth,
-                           .cost = prices.nodes[id]});
+                           .cost = cost});
   }
   for (std::size_t index = 0; index < prices.tile_energy.size(); ++index) {
     if (prices.tile_energy[index] != 0)

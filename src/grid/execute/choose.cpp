@@ -82,8 +82,9 @@ class Chooser {
       rows_used += window.rows_used;
     }
     const std::int64_t cached = std::clamp<std::int64_t>(kCacheWords / rows_used / 64, 1, 8) * 64;
+    const std::int64_t varied = kLaneBlock << (loop.head % 3);
     const std::int64_t widest =
-        std::min(eager_ ? kLaneBlock : cached, kMaxWindowWords / rows / kLaneBlock * kLaneBlock);
+        std::min(eager_ ? varied : cached, kMaxWindowWords / rows / kLaneBlock * kLaneBlock);
     if (widest == 0) return 0;
     const auto lanes = static_cast<std::int64_t>(program_.nodes[loop.lane].count);
     return divide_up(divide_up(lanes, divide_up(lanes, widest)), kLaneBlock) * kLaneBlock;
@@ -144,22 +145,26 @@ LaneChoices choose_lanes(const Program& flat, Strategy strategy) {
   return strategy == Strategy::scalar ? LaneChoices{} : Chooser(flat, strategy).run();
 }
 
+bool adds_product(const Program& flat, NodeId node) {
+  if (flat.nodes[node].op != Op::mul || node + 1 == flat.nodes.size()) return false;
+  const Node& next = flat.nodes[node + 1];
+  if (next.op != Op::add || next.parent != flat.nodes[node].parent) return false;
+  const Operand& product = flat.destination_of(flat.nodes[node]);
+  const auto add = flat.operands_of(next);
+  return (is_same_word(flat, add[0], add[2]) && is_same_word(flat, add[1], product)) ||
+         (is_same_word(flat, add[1], add[2]) && is_same_word(flat, add[0], product));
+}
+
 bool is_dot_product(const Program& flat, NodeId loop) {
-  if (flat.nodes[loop].end != loop + 3 || flat.nodes[loop + 1].op != Op::mul ||
-      flat.nodes[loop + 2].op != Op::add)
-    return false;
+  if (flat.nodes[loop].end != loop + 3 || !adds_product(flat, loop + 1)) return false;
   const auto mul = flat.operands_of(flat.nodes[loop + 1]);
-  const auto add = flat.operands_of(flat.nodes[loop + 2]);
   const Operand& product = mul[2];
-  const Operand& sum = add[2];
-  const bool accumulates =
-      (is_same_word(flat, add[0], sum) && is_same_word(flat, add[1], product)) ||
-      (is_same_word(flat, add[1], sum) && is_same_word(flat, add[0], product));
+  const Operand& sum = flat.destination_of(flat.nodes[loop + 2]);
   const auto is_apart = [&](const Operand& fixed) {
     return flat.stride(fixed, loop) == 0 && never_meet(flat, fixed, mul[0]) &&
            never_meet(flat, fixed, mul[1]);
   };
-  return accumulates && is_apart(product) && is_apart(sum) && never_meet(flat, product, sum);
+  return is_apart(product) && is_apart(sum) && never_meet(flat, product, sum);
 }
 
 }  // namespace tandem::grid

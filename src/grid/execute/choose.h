@@ -24,6 +24,9 @@ using LaneChoices = std::map<NodeId, LaneChoice>;
 
 [[nodiscard]] LaneChoices choose_lanes(const Program& flat, Strategy strategy);
 
+/// Whether a node and the next one in its body are `t = a * b; sum = sum + t`.
+[[nodiscard]] bool adds_product(const Program& flat, NodeId node);
+
 /// Whether a loop is `t = a * b; sum = sum + t`, with `t` and `sum` fixed and apart from all else,
 /// so that the sum can stay in a register.
 [[nodiscard]] bool is_dot_product(const Program& flat, NodeId loop);

@@ -25,7 +25,9 @@ class Compiler {
   void compile_body(NodeId first, NodeId end) {
     for (NodeId id = first; id < end; id = program_.nodes[id].end) {
       const Node& node = program_.nodes[id];
-      if (!node.is_loop()) {
+      if (adds_product(program_, id)) {
+        code_.steps.push_back(product_step(Step::Form::add_product, id++, kNoNode));
+      } else if (!node.is_loop()) {
         compile_instruction(node);
       } else if (choice_ != nullptr && id == choice_->loop.lane) {
         compile_body(id + 1, node.end);
@@ -37,9 +39,7 @@ class Compiler {
         const std::size_t at = open_loop();
         compile_body(id + 1, node.end);
         code_.steps[at] = {.form = Step::Form::loop,
-                           .detail = static_cast<std::uint32_t>(code_.loops.size()),
-                           .in = {},
-                           .out = {}};
+                           .detail = static_cast<std::uint32_t>(code_.loops.size())};
         code_.loops.push_back(close_loop(id, at));
       }
     }
@@ -52,8 +52,7 @@ class Compiler {
 
   LoopCode close_loop(NodeId id, std::size_t at) {
     LoopCode loop{.count = program_.nodes[id].count,
-                  .steps = static_cast<std::uint32_t>(code_.steps.size() - at - 1),
-                  .advances = {}};
+                  .steps = static_cast<std::uint32_t>(code_.steps.size() - at - 1)};
     for (const auto& [key, cursor] : open_[id])
       loop.advances.push_back({.cursor = cursor, .parent = key.first, .stride = key.second});
     open_.erase(id);
@@ -61,7 +60,7 @@ class Compiler {
   }
 
   void compile_instruction(const Node& node) {
-    Step step{.op = node.op, .predicate = node.predicate, .detail = node.imm, .in = {}, .out = {}};
+    Step step{.op = node.op, .predicate = node.predicate, .detail = node.imm};
     const auto sources = static_cast<std::uint32_t>(source_count(node.op));
     for (std::uint32_t index = 0; index < sources; ++index)
       bind_source(step, index, node.first_operand + index, kNoNode);
@@ -69,14 +68,19 @@ class Compiler {
     code_.steps.push_back(step);
   }
 
+  /// For the `mul` and the `add` after it.
+  Step product_step(Step::Form form, NodeId mul, NodeId ignored_loop) {
+    Step step{.form = form};
+    for (std::uint32_t index = 0; index < 3; ++index)
+      bind_source(step, index, program_.nodes[mul].first_operand + index, ignored_loop);
+    step.out = address_of(program_.nodes[mul + 1].first_operand + 2, ignored_loop);
+    return step;
+  }
+
   void compile_dot(NodeId loop) {
+    Step step = product_step(Step::Form::dot, loop + 1, loop);
+    step.detail = static_cast<std::uint32_t>(code_.dots.size());
     const std::uint32_t first = program_.nodes[loop + 1].first_operand;
-    Step step{.form = Step::Form::dot,
-              .detail = static_cast<std::uint32_t>(code_.dots.size()),
-              .in = {},
-              .out = {}};
-    for (std::uint32_t index = 0; index < 3; ++index) bind_source(step, index, first + index, loop);
-    step.out = address_of(program_.nodes[loop + 2].first_operand + 2, loop);
     const auto stride_of = [&](std::uint32_t operand) {
       return scaled(operand, program_.stride(program_.operands[operand], loop));
     };
@@ -99,9 +103,7 @@ class Compiler {
     const std::size_t at = open_loop();
     compile_body(choice.loop.head, program_.nodes[choice.loop.head].end);
     code_.steps[at] = {.form = Step::Form::lanes,
-                       .detail = static_cast<std::uint32_t>(code_.lanes.size()),
-                       .in = {},
-                       .out = {}};
+                       .detail = static_cast<std::uint32_t>(code_.lanes.size())};
     code_.lanes.push_back({.loop = close_loop(choice.loop.lane, at),
                            .width = choice.width,
                            .threaded = choice.threaded,

@@ -28,7 +28,14 @@ struct Advance {
 };
 
 struct Step {
-  enum class Form : std::uint8_t { instruction, loop, dot, lanes };
+  /// All but a plain instruction have `loop` as their op.
+  enum class Form : std::uint8_t {
+    instruction,
+    add_product,  // `product = a * b; sum = sum + product`, each rounded, for one dispatch
+    dot,          // a whole loop of that, with the sum in a register
+    loop,
+    lanes,
+  };
 
   Form form = Form::instruction;
   Op op = Op::loop;
@@ -36,8 +43,8 @@ struct Step {
   std::uint8_t uniform = 0;  // in lanes: bit k is set if source k is one word for all
   std::uint32_t detail =
       0;  // the literal of a `set`; otherwise an index into the table for the form
-  std::array<Address, 3> in;  // a dot has its two factors, then the product
-  Address out;                // a dot has its sum
+  std::array<Address, 3> in;  // or two factors, then their product
+  Address out;                // or the sum
 };
 
 struct LoopCode {

@@ -94,7 +94,11 @@ void Engine::run_steps(const Step* step, const Step* end) {
         run_instruction<Op::select>(*step, word);
         break;
       case Op::loop:
-        if (step->form == Step::Form::dot) {
+        if (step->form == Step::Form::add_product) {
+          const float product = to_float(word(step->in[0])) * to_float(word(step->in[1]));
+          word(step->in[2]) = to_word(product);
+          word(step->out) = to_word(to_float(word(step->out)) + product);
+        } else if (step->form == Step::Form::dot) {
           run_dot(*step, code_.dots[step->detail], word);
         } else if (step->form == Step::Form::lanes) {
           run_lanes(step);

@@ -53,8 +53,7 @@ class Analysis {
   std::optional<LaneLoop> run() {
     const std::vector<Use> uses = collect_uses();
     if (!form_groups(uses) || !mark_scratch(uses.size())) return std::nullopt;
-    LaneLoop result{
-        .head = head_, .lane = lane_, .windows = {}, .bindings = std::vector<Binding>(uses.size())};
+    LaneLoop result{.head = head_, .lane = lane_, .bindings = std::vector<Binding>(uses.size())};
     for (Group& group : groups_) {
       const std::optional<Binding::Kind> kind = classify(group);
       if (!kind) return std::nullopt;
@@ -119,7 +118,7 @@ class Analysis {
   /// The words that the first lane touches on the outer loops' first trips. All others are shifts
   /// of them.
   [[nodiscard]] Footprint lane_footprint(const Use& use) const {
-    Footprint footprint{.first = program_.operands[use.operand].address, .axes = {}};
+    Footprint footprint{.first = program_.operands[use.operand].address};
     for (const Term& term : terms_of(use)) {
       if (is_inner(term))
         footprint.extend(term.coefficient,

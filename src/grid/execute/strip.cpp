@@ -122,6 +122,22 @@ HWY_INLINE void run_comparison(const Strip& strip, const Step& step) {
   }
 }
 
+HWY_INLINE void run_add_product(const Strip& strip, const Step step) {
+  const Word* a = word_at(strip, step.in[0]);
+  const Word* b = word_at(strip, step.in[1]);
+  Word* products = word_at(strip, step.in[2]);
+  Word* sums = word_at(strip, step.out);
+  const std::int64_t product_lanes = lanes_to_store(strip, products);
+  const std::int64_t sum_lanes = lanes_to_store(strip, sums);
+  for (std::int64_t lane = 0; lane < strip.lanes; lane += kLanes) {
+    const Floats product = hn::Mul(as_floats(load(a, is_uniform(step, 0), lane)),
+                                   as_floats(load(b, is_uniform(step, 1), lane)));
+    store(as_words(product), products + lane, product_lanes - lane);
+    store(as_words(hn::Add(as_floats(load(sums, false, lane)), product)), sums + lane,
+          sum_lanes - lane);
+  }
+}
+
 /// Several vectors of sums at once hide the latency of each one's chain of additions.
 template <std::size_t Vectors, bool UniformA, bool UniformB>
 HWY_INLINE void run_dot_block(const Strip& strip, const Step& step, std::int64_t first) {
@@ -222,7 +238,9 @@ void run_steps(const Strip strip, const Step* step, const Step* end) {
         run_instruction<Op::select>(strip, *step);
         break;
       case Op::loop:
-        if (step->form == Step::Form::dot) {
+        if (step->form == Step::Form::add_product) {
+          run_add_product(strip, *step);
+        } else if (step->form == Step::Form::dot) {
           run_dot(strip, *step);
         } else {
           const LoopCode& loop = strip.code->loops[step->detail];
