@@ -30,7 +30,7 @@ struct Tile {
 ///   {M,2,1} {N,4,1} {K,4,1}  {M,8,0}  {K,4,0,spatial} {N,4,0,spatial}
 /// so its last three loops are always the rows of one multiply instruction and the tile.
 ///
-/// In the `tiled` mapspace, `B:M2>A:N4>K4>M8>[K4,N4]` is
+/// In the `tiled` mapspace, `B:m2>A:N4>K4>M8>[K4,N4]` is
 ///   {M,2,2} {N,4,1} {K,4,1} {M,8,1}  {K,4,0,spatial} {N,4,0,spatial}   a_stage = 1, b_stage = 0
 /// so its last two loops are always the array. A rank's last tile may be short.
 struct Nest {

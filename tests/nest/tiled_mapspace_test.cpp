@@ -104,7 +104,9 @@ Workload random_workload(std::mt19937& random) {
                      .b_zero_point = draw(0, 1) == 1,
                      .bias = draw(0, 1) == 1,
                      .result = static_cast<Result>(draw(0, 2))};
-    const auto fits = [](const Axis& a) { return a.input + a.pad_before + a.pad_after >= a.reach(); };
+    const auto fits = [](const Axis& a) {
+      return a.input + a.pad_before + a.pad_after >= a.reach();
+    };
     if (fits(w.rows) && fits(w.columns) && w.multiplies() < 600) return w;
   }
 }

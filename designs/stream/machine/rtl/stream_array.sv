@@ -1,0 +1,28 @@
+// The T by T multipliers. Both operands may change in every cycle, so weights need no loading time.
+// An entry of the B buffer that is a table goes round the multipliers instead.
+module stream_array import stream_pkg::*; (
+  input  logic  clk_i,
+  input  logic  rst_ni,
+  input  row_t  a_i,
+  input  row_t  b_i[T],
+  output dot_t  dots_o[T],  // ArrayLatency cycles later
+  output word_t table_o[T]  // one cycle before that
+);
+
+  for (genvar n = 0; n < T; n++) begin : gen_columns
+    row_t column;
+    word_t entry;
+
+    always_comb begin
+      for (int k = 0; k < T; k++) column[k] = b_i[k][n];
+      for (int b = 0; b < WordBytes; b++) entry[8*b+:8] = b_i[n][b][7:0];
+    end
+
+    stream_dot u_dot (.clk_i, .a_i, .b_i(column), .dot_o(dots_o[n]));
+
+    stream_delay #(.Width($bits(word_t)), .Depth(ArrayLatency - 1)) u_table (
+      .clk_i, .rst_ni, .enable_i(1'b1), .data_i(entry), .data_o(table_o[n])
+    );
+  end
+
+endmodule
