@@ -9,16 +9,29 @@ module stream_array import stream_pkg::*; (
   output word_t table_o[T]  // one cycle before that
 );
 
+  product_t products[T][T];  // by column, then by row
+
+  for (genvar n = 0; n < T; n += 2) begin : gen_column_pairs
+    for (genvar k = 0; k < T; k++) begin : gen_rows
+      stream_multiplier_pair u_multipliers (
+        .clk_i,
+        .a_i   (a_i[k]),
+        .low_i (b_i[k][n]),
+        .high_i(b_i[k][n+1]),
+        .low_o (products[n][k]),
+        .high_o(products[n+1][k])
+      );
+    end
+  end
+
   for (genvar n = 0; n < T; n++) begin : gen_columns
-    row_t column;
     word_t entry;
 
     always_comb begin
-      for (int k = 0; k < T; k++) column[k] = b_i[k][n];
       for (int b = 0; b < WordBytes; b++) entry[8*b+:8] = b_i[n][b][7:0];
     end
 
-    stream_dot u_dot (.clk_i, .a_i, .b_i(column), .dot_o(dots_o[n]));
+    stream_adder_tree u_tree (.clk_i, .products_i(products[n]), .dot_o(dots_o[n]));
 
     stream_delay #(.Width($bits(word_t)), .Depth(ArrayLatency - 1)) u_table (
       .clk_i, .rst_ni, .enable_i(1'b1), .data_i(entry), .data_o(table_o[n])

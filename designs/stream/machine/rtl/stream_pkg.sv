@@ -12,7 +12,8 @@ package stream_pkg;
 
   localparam int WordBytes = 4;
   localparam int BufferLatency = 2;
-  localparam int ArrayLatency = 1 + $clog2(T);
+  localparam int MultiplyLatency = 3;
+  localparam int ArrayLatency = MultiplyLatency + $clog2(T);
   localparam int RequantLatency = 10;
 
   typedef logic [7:0] byte_t;
@@ -28,7 +29,8 @@ package stream_pkg;
 
   typedef logic signed [8:0] operand_t;  // a byte less its zero point
   typedef operand_t [T-1:0] row_t;
-  typedef logic signed [17+$clog2(T):0] dot_t;
+  typedef logic signed [16:0] product_t;  // an operand is never -256
+  typedef logic signed [$bits(product_t)+$clog2(T)-1:0] dot_t;
 
   ///////////////////
   // The loop nest //
