@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "search/standings.h"
+
+namespace tandem {
+
+/// A run for a terminal: the control, then wins, trades, regressions and rejections, and the best.
+/// Of a long run it shows the best few of each kind.
+[[nodiscard]] std::string standings_text(const search::Standings& standings);
+
+}  // namespace tandem

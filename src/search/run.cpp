@@ -1,0 +1,89 @@
+#include "search/run.h"
+
+#include "core/error.h"
+#include "core/installation.h"
+#include "core/progress.h"
+#include "search/standings.h"
+#include "search/workers.h"
+
+namespace tandem::search {
+namespace {
+
+RunInfo describe(const fs::path& folder, const TargetSpec& spec, const Target& target,
+                 std::optional<uint64_t> seed) {
+  RunInfo info{.design = spec.name,
+               .options = spec.options,
+               .tools = tool_versions(),
+               .unit = target.primary_unit(),
+               .secondary_names = target.secondary_names()};
+  if (seed) {
+    info.seed = *seed;
+  } else if (RunStore::exists(folder)) {
+    info.seed = RunStore(folder).info().seed;
+  }
+  return info;
+}
+
+}  // namespace
+
+Run::Run(const fs::path& folder, const TargetSpec& spec, SharedTarget target,
+         std::optional<uint64_t> seed)
+    : target_(std::move(target)),
+      store_(folder, spec, describe(folder, spec, *target_, seed)),
+      evaluator_([this, options = EvaluationOptions{.seed = store_.info().seed}](
+                     const FileTree& machine) { return target_->evaluate(machine, options); }) {}
+
+Candidate Run::measure(CandidateId id) {
+  if (id != kControlId) {
+    if (const Candidate control = measure(kControlId); !control.score) {
+      bad_input("the control is rejected at {}, so nothing can be set beside it: {}", control.gate,
+                store_.evaluation(kControlId)->rejection->reason);
+    }
+  }
+  std::unique_lock lock(mutex_);
+  wait_until(finished_, lock, [&] { return !in_hand_.contains(id); });
+  if (Candidate known = store_.candidate(id); !known.pending()) return known;
+  in_hand_.insert(id);
+  lock.unlock();
+  const AtExit release([&] {
+    lock.lock();
+    in_hand_.erase(id);
+    finished_.notify_all();
+  });
+  store_.record(id, evaluator_(store_.machine(id)));
+  Candidate measured = store_.candidate(id);
+  announce_result(measured);
+  return measured;
+}
+
+void Run::announce_result(const Candidate& candidate) {
+  std::string result = "rejected at " + candidate.gate;
+  if (candidate.score) {
+    result = fmt::format("{} {}", with_commas(candidate.score->total), store_.info().unit);
+  }
+  if (candidate.id == kControlId) {
+    announce("control: " + result);
+    return;
+  }
+  if (candidate.score) {
+    const Uint128 control = store_.candidate(kControlId).score->total;
+    result = fmt::format("{}, {} ({})", candidate.outcome, result,
+                         percent_change(candidate.score->total, control));
+  }
+  announce(fmt::format("candidate {}: {}  {}", candidate.id, result, candidate.summary));
+}
+
+fs::path default_run_folder(const TargetSpec& spec, const Target& target,
+                            std::optional<uint64_t> seed) {
+  const fs::path design = (fs::absolute(spec.name) / "").lexically_normal().parent_path();
+  const std::string first = fs::path("runs") / design.filename();
+  for (int number = 1;; ++number) {
+    fs::path folder = number == 1 ? first : fmt::format("{}-{}", first, number);
+    if (!RunStore::exists(folder) ||
+        !RunStore(folder).difference(spec, describe(folder, spec, target, seed.value_or(1)))) {
+      return folder;
+    }
+  }
+}
+
+}  // namespace tandem::search
