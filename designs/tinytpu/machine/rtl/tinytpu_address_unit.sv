@@ -1,7 +1,7 @@
 // Adds an instruction's address terms to its fields, and turns `mmp` into a plain `mm`.
 //
-// Three stages, which move only while advance_i is high: pick each term's loop index, multiply it
-// by the stride, and add the products.
+// Three stages, which move only while advance_i is high. Two multiply each term's stride by its
+// loop index, as a DSP needs both its registers to meet the clock. The third adds the products.
 module tinytpu_address_unit
   import tinytpu_pkg::*;
 (
@@ -25,7 +25,7 @@ module tinytpu_address_unit
   logic [LoopDepth-1:0] past_first_trip;
   logic [AguTerms*3-1:0] targets;
   logic [AguTerms*FieldWidth-1:0] offsets;
-  instr_t plain, picked_q, multiplied_q, resolved;
+  instr_t plain, multiplying_q, multiplied_q, resolved;
 
   logic unused_address_bits;
   assign unused_address_bits = ^address_word_i;
@@ -45,11 +45,12 @@ module tinytpu_address_unit
 
   for (genvar t = 0; t < AguTerms; t++) begin : gen_term
     logic [LevelWidth-1:0] level;
-    logic [2:0] picked_target_q, target_q;
-    count_t index, index_q;
-    field_t stride_q, offset_q;
+    logic [2:0] early_target_q, target_q;
+    count_t index;
+    field_t stride, early_offset_q, offset_q;
 
     assign level = address_word_i[t*TermWidth+4+:LevelWidth];
+    assign stride = field_t'(address_word_i[t*TermWidth+7+:TermWidth-7]);
 
     always_comb begin
       index = '0;
@@ -60,11 +61,10 @@ module tinytpu_address_unit
 
     always_ff @(posedge clk_i) begin
       if (advance_i) begin
-        picked_target_q <= address_word_i[t*TermWidth+:3];
-        stride_q <= field_t'(address_word_i[t*TermWidth+7+:TermWidth-7]);
-        index_q <= index;
-        target_q <= picked_target_q;
-        offset_q <= stride_q * field_t'(index_q);
+        early_target_q <= address_word_i[t*TermWidth+:3];
+        early_offset_q <= stride * field_t'(index);
+        target_q <= early_target_q;
+        offset_q <= early_offset_q;
       end
     end
 
@@ -93,8 +93,8 @@ module tinytpu_address_unit
 
   always_ff @(posedge clk_i) begin
     if (advance_i) begin
-      picked_q <= plain;
-      multiplied_q <= picked_q;
+      multiplying_q <= plain;
+      multiplied_q <= multiplying_q;
       instr_o <= resolved;
     end
   end
