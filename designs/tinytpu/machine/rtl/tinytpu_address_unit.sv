@@ -2,6 +2,8 @@
 //
 // Three stages, which move only while advance_i is high. Two multiply each term's stride by its
 // loop index, as a DSP needs both its registers to meet the clock. The third adds the products.
+// The first stage has a reset only so that synthesis does not build the stages from shift-register
+// LUTs, whose outputs are too slow.
 module tinytpu_address_unit
   import tinytpu_pkg::*;
 (
@@ -59,9 +61,13 @@ module tinytpu_address_unit
       end
     end
 
+    always_ff @(posedge clk_i or negedge rst_ni) begin
+      if (!rst_ni) early_target_q <= '0;
+      else if (advance_i) early_target_q <= address_word_i[t*TermWidth+:3];
+    end
+
     always_ff @(posedge clk_i) begin
       if (advance_i) begin
-        early_target_q <= address_word_i[t*TermWidth+:3];
         early_offset_q <= stride * field_t'(index);
         target_q <= early_target_q;
         offset_q <= early_offset_q;
@@ -93,15 +99,19 @@ module tinytpu_address_unit
 
   always_ff @(posedge clk_i) begin
     if (advance_i) begin
-      multiplying_q <= plain;
       multiplied_q <= multiplying_q;
       instr_o <= resolved;
     end
   end
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) valid_q <= '0;
-    else if (advance_i) valid_q <= {valid_q[1:0], valid_i};
+    if (!rst_ni) begin
+      valid_q <= '0;
+      multiplying_q <= '0;
+    end else if (advance_i) begin
+      valid_q <= {valid_q[1:0], valid_i};
+      multiplying_q <= plain;
+    end
   end
 
   assign valid_o = valid_q[2];
