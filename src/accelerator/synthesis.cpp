@@ -11,12 +11,21 @@
 namespace tandem {
 namespace {
 
+constexpr std::string_view kSynth = "synth_xilinx -top {} -family xc7 -flatten -abc9 -noiopad -noclkbuf";
+
 // With a zero initial state, logic gated by state that nothing sets is folded just as a simulation
-// from zero sees it. `sta` would cut paths at LUT RAM, so those cells are swapped for timed ones.
+// from zero sees it. The two techmaps, in sdk/cells, say which fault of Yosys each avoids.
 constexpr std::string_view kScript = R"(
 read_rtlil in/netlist.il
 setundef -zero -init -params
-synth_xilinx -top {top} -family xc7 -flatten -abc9 -noiopad -noclkbuf
+{synth} -run :map_dsp
+select -set sums t:$add %co1:+[Y] %co1:+[D] t:$*dff* %i %co1:+[Q]
+select -set addends t:$add %ci1:+[A,B] %ci1:+[Y] t:$mux %i
+select -set when_set @sums %co1:+[B] @addends %i
+select -set either_way @sums %co1:+[A] @when_set %i
+simplemap @either_way
+techmap -max_iter 1 -map in/swap_mux.v @when_set
+{synth} -run map_dsp:
 delete t:$scopeinfo
 json -o out/cells.json {top}
 write_verilog -noattr out/cells.v
@@ -109,12 +118,12 @@ std::string block_ram_parameters() {
 }  // namespace
 
 Synthesised synthesise(const Cache& cache, const Elaborated& netlist) {
-  const std::string script = fmt::format(kScript, fmt::arg("top", netlist.top));
-  const std::string timing_cells = read_file(sdk_folder() / "cells/lut_ram_timing.v");
-  const std::string key = Sha256().field(netlist.hash).field(script).field(timing_cells).hex();
+  const std::string script = fmt::format(kScript, fmt::arg("top", netlist.top), fmt::arg("synth", fmt::format(kSynth, netlist.top)));
+  FileTree sources = read_tree(sdk_folder() / "cells");
+  const std::string key = Sha256().field(netlist.hash).field(script).field(sources).hex();
   CacheEntry build = cache.get("synthesis", key, [&](const fs::path& folder) {
-    const Workspace workspace({{"netlist.il", netlist.rtlil}, {"lut_ram_timing.v", timing_cells}},
-                              "");
+    sources["netlist.il"] = netlist.rtlil;
+ const Workspace workspace(sources, "");
     workspace.run_yosys("build", script);
     write_file(folder / "summary.json", to_text(summarise(workspace, netlist)));
     workspace.keep("cells.v", folder);
