@@ -4,6 +4,7 @@
 
 #include "accelerator/netlist_policy.h"
 #include "accelerator/rejection.h"
+#include "accelerator/source_policy.h"
 #include "accelerator/workspace.h"
 #include "core/hash.h"
 #include "core/text.h"
@@ -59,6 +60,28 @@ void check_policy(const Workspace& workspace, const Design& design) {
   }
 }
 
+Elaborated elaborate_files(const Cache& cache, const Design& design, const FileTree& rtl,
+                           const fs::path& shown_folder) {
+  const std::string script = fmt::format(kScript, fmt::arg("top", design.top),
+                                         fmt::arg("files", fmt::join(source_files(rtl), " ")));
+  const std::string ports = fmt::format("{} {} {} {}", design.program_port_bytes, design.ports.a,
+                                        design.ports.b, design.ports.c);
+  const std::string key = Sha256().field(rtl).field(script).field(ports).hex();
+  const CacheEntry entry = cache.get("netlist", key, [&](const fs::path& folder) {
+    const Workspace workspace(rtl, shown_folder);
+    write_file(folder / "log", workspace.run_yosys("build", script));
+    check_policy(workspace, design);
+    workspace.keep("netlist.v", folder);
+    write_file(folder / "netlist.il", without_attributes(workspace.product("netlist.il")));
+  });
+  Elaborated netlist{.top = design.top,
+                     .verilog = read_file(entry.folder / "netlist.v"),
+                     .rtlil = read_file(entry.folder / "netlist.il"),
+                     .log = read_file(entry.folder / "log")};
+  netlist.hash = Sha256().field(netlist.verilog).field(netlist.rtlil).hex();
+  return netlist;
+}
+
 }  // namespace
 
 FileTree rtl_with_knobs(const Candidate& candidate) {
@@ -73,25 +96,20 @@ FileTree rtl_with_knobs(const Candidate& candidate) {
 }
 
 Elaborated elaborate(const Cache& cache, const Design& design, const Candidate& candidate) {
-  const FileTree rtl = rtl_with_knobs(candidate);
-  const std::string script = fmt::format(kScript, fmt::arg("top", design.top),
-                                         fmt::arg("files", fmt::join(source_files(rtl), " ")));
-  const std::string ports = fmt::format("{} {} {} {}", design.program_port_bytes, design.ports.a,
-                                        design.ports.b, design.ports.c);
-  const std::string key = Sha256().field(rtl).field(script).field(ports).hex();
-  const CacheEntry entry = cache.get("netlist", key, [&](const fs::path& folder) {
-    const Workspace workspace(rtl, candidate.folder / "rtl");
-    write_file(folder / "log", workspace.run_yosys("build", script));
-    check_policy(workspace, design);
-    workspace.keep("netlist.v", folder);
-    write_file(folder / "netlist.il", without_attributes(workspace.product("netlist.il")));
-  });
-  Elaborated netlist{.top = design.top,
-                     .verilog = read_file(entry.folder / "netlist.v"),
-                     .rtlil = read_file(entry.folder / "netlist.il"),
-                     .log = read_file(entry.folder / "log")};
-  netlist.hash = Sha256().field(netlist.verilog).field(netlist.rtlil).hex();
-  return netlist;
+  const fs::path folder = candidate.folder / "rtl";
+  FileTree rtl = rtl_with_knobs(candidate);
+  std::vector<std::string> dropped;
+  for (;;) {
+    try {
+      Elaborated netlist = elaborate_files(cache, design, rtl, folder);
+      netlist.dropped = std::move(dropped);
+      return netlist;
+    } catch (const Rejected& refused) {
+      const auto disarmed = disarm_run_time_checks(design, folder, rtl, refused.what());
+      if (disarmed.empty()) throw;
+      dropped.append_range(disarmed);
+    }
+  }
 }
 
 }  // namespace tandem

@@ -13,6 +13,7 @@ struct Elaborated {
   std::string rtlil;
   std::string hash;  ///< of both; comments and file names do not affect it
   std::string log;
+  std::vector<std::string> dropped;  ///< run-time checks, such as `$fatal`, that were left out
 };
 
 /// Throws Rejected: at `build` with Yosys's own message, or at `policy`.

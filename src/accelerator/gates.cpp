@@ -63,8 +63,7 @@ class GateRun {
   }
 
   void build(Candidate candidate) {
-    for (const std::string& dropped : check_sources(design_, candidate))
-      notes_.push_back("dropped " + dropped);
+    std::vector<std::string> dropped = check_sources(design_, candidate);
     if (const auto& problem = sandbox_problem())
       notes_.push_back("tools ran without a sandbox: " + *problem);
     enter("build");
@@ -75,6 +74,8 @@ class GateRun {
           synthesis_.emplace(
               [this, netlist = partial.netlist] { return synthesise(cache_, netlist); });
         });
+    dropped.append_range(rig_->netlist.dropped);
+    for (const std::string& statement : dropped) notes_.push_back("dropped " + statement);
     rig_->seed = options_.seed;
     rig_->waves = design_.waves;
     reference_ = build_reference(cache_, design_);

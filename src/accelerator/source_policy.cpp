@@ -12,9 +12,10 @@ namespace {
 
 const std::set<std::string_view> kForbidden{"bind", "\"DPI\"", "\"DPI-C\"", "$readmemb",
                                             "$readmemh"};
-const std::set<std::string_view> kDropped{
-    "assert", "assume",  "cover",   "$display", "$displayb", "$displayh", "$displayo",
-    "$write", "$writeb", "$writeh", "$writeo",  "$strobe",   "$monitor"};
+const std::set<std::string_view> kDropped{"assert",    "assume",    "cover",     "$display",
+                                          "$displayb", "$displayh", "$displayo", "$write",
+                                          "$writeb",   "$writeh",   "$writeo"};
+const std::set<std::string_view> kRunTimeChecks{"$error", "$fatal", "$strobe", "$monitor"};
 
 struct Token {
   std::string_view text;
@@ -63,7 +64,36 @@ void scan(const FileTree& rtl, const std::set<std::string_view>& wanted, Visit v
   }
 }
 
+std::multiset<std::string> own_lines(const Design& design,
+                                     const std::set<std::string_view>& wanted) {
+  std::multiset<std::string> lines;
+  scan(subtree(design.control, "rtl"), wanted,
+       [&](const std::string&, const Token&, std::string_view line) { lines.emplace(line); });
+  return lines;
+}
+
 }  // namespace
+
+std::vector<std::string> disarm_run_time_checks(const Design& design, const fs::path& folder,
+                                                FileTree& rtl, std::string_view diagnostics) {
+  const auto own = own_lines(design, kRunTimeChecks);
+  const FileTree before = rtl;
+  std::vector<std::string> dropped;
+  scan(before, kRunTimeChecks,
+       [&](const std::string& path, const Token& token, std::string_view line) {
+         const std::string place = fmt::format("{}:{}", (folder / path).string(), token.line);
+         const auto refuses_it = [&](std::string_view message) {
+           return message.starts_with(place + ':') && message.contains("unsupported system task");
+         };
+         if (!own.contains(std::string(line)) ||
+             std::ranges::none_of(split(diagnostics, '\n'), refuses_it))
+           return;
+         rtl[path].replace(size_t(token.text.data() - before.at(path).data()), token.text.size(),
+                           fmt::format("{:<{}}", "$info", token.text.size()));
+         dropped.push_back(fmt::format("{} at {}", token.text, place));
+       });
+  return dropped;
+}
 
 std::vector<std::string> check_sources(const Design& design, const Candidate& candidate) {
   const auto place = [&](const std::string& path, const Token& token) {
@@ -74,14 +104,11 @@ std::vector<std::string> check_sources(const Design& design, const Candidate& ca
          reject_at("policy", "{}: {} is for simulators only", place(path, token), token.text);
        });
 
-  const FileTree control = subtree(design.control, "rtl");
-  std::multiset<std::string_view> own;
-  scan(control, kDropped,
-       [&](const std::string&, const Token&, std::string_view line) { own.insert(line); });
+  auto own = own_lines(design, kDropped);
   std::vector<std::string> dropped;
   scan(candidate.rtl, kDropped,
        [&](const std::string& path, const Token& token, std::string_view line) {
-         if (own.extract(line).empty()) {
+         if (own.extract(std::string(line)).empty()) {
            reject_at("policy",
                      "{}: {} is for simulators only, and a candidate may add no print or assertion",
                      place(path, token), token.text);

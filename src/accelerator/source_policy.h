@@ -10,4 +10,11 @@ namespace tandem {
 [[nodiscard]] std::vector<std::string> check_sources(const Design& design,
                                                      const Candidate& candidate);
 
+/// `$error` and its kin check parameters during elaboration, but in clocked code they are prints
+/// that Yosys refuses, and only it can tell which is which. Given its `diagnostics`, this disarms
+/// in `rtl` those that it refused and that the design's own machine has too. Returns their places.
+[[nodiscard]] std::vector<std::string> disarm_run_time_checks(const Design& design,
+                                                              const fs::path& folder, FileTree& rtl,
+                                                              std::string_view diagnostics);
+
 }  // namespace tandem

@@ -11,7 +11,8 @@
 namespace tandem {
 namespace {
 
-constexpr std::string_view kSynth = "synth_xilinx -top {} -family xc7 -flatten -abc9 -noiopad -noclkbuf";
+constexpr std::string_view kSynth =
+    "synth_xilinx -top {} -family xc7 -flatten -abc9 -noiopad -noclkbuf";
 
 // With a zero initial state, logic gated by state that nothing sets is folded just as a simulation
 // from zero sees it. The two techmaps, in sdk/cells, say which fault of Yosys each avoids.
@@ -118,12 +119,13 @@ std::string block_ram_parameters() {
 }  // namespace
 
 Synthesised synthesise(const Cache& cache, const Elaborated& netlist) {
-  const std::string script = fmt::format(kScript, fmt::arg("top", netlist.top), fmt::arg("synth", fmt::format(kSynth, netlist.top)));
+  const std::string script = fmt::format(kScript, fmt::arg("top", netlist.top),
+                                         fmt::arg("synth", fmt::format(kSynth, netlist.top)));
   FileTree sources = read_tree(sdk_folder() / "cells");
   const std::string key = Sha256().field(netlist.hash).field(script).field(sources).hex();
   CacheEntry build = cache.get("synthesis", key, [&](const fs::path& folder) {
     sources["netlist.il"] = netlist.rtlil;
- const Workspace workspace(sources, "");
+    const Workspace workspace(sources, "");
     workspace.run_yosys("build", script);
     write_file(folder / "summary.json", to_text(summarise(workspace, netlist)));
     workspace.keep("cells.v", folder);

@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/installation.h"
 #include "core/settings.h"
-#include "nest/shape.h"
+#include "model/workload_file.h"
 
 namespace tandem {
 namespace {
@@ -30,6 +30,11 @@ Json chosen_workloads(const TargetChoice& choice) {
   for (const std::string& shape : choice.shapes) {
     const Workload workload = parse_shape(shape);
     if (!std::ranges::contains(layers, workload, &Layer::workload)) layers.push_back({workload});
+  }
+  if (!choice.workload.empty()) {
+    layers.append_range(read_workload_file(choice.workload, parse_symbolic_sizes(choice.dims)));
+  } else if (!choice.dims.empty()) {
+    bad_input("--dim gives a size of the model in --workload, and there is none");
   }
   Json list = Json::array();
   for (const Layer& layer : layers) {
