@@ -23,7 +23,7 @@ prep -flatten -top {top}
 opt_expr -mux_undef
 opt_dff -nodffe -nosdff -keepdc
 setundef -undriven -zero
-opt -fast -nodffe -nosdff -keepdc
+opt -fast -keepdc
 tee -q -o out/check.txt check
 json -o out/netlist.json {top}
 write_rtlil out/netlist.il

@@ -13,6 +13,8 @@
 namespace tandem {
 namespace {
 
+constexpr size_t kLargeNetlistBytes = size_t{1} << 20;
+
 // The cycle limit bounds the time, since an admitted netlist always settles.
 constexpr Limits kSimulatorLimits{.memory_bytes = size_t{16} << 30,
                                   .output_bytes = size_t{4} << 30};
@@ -39,8 +41,14 @@ std::vector<std::string> verilator_arguments(const FileTree& sources, const std:
                                      "-Wno-lint",
                                      "-Wno-style",
                                      "-Wno-UNOPTFLAT",
-                                     "--output-split-cfuncs",
-                                     "500"};
+                                     "--output-split",
+                                     "0",
+                                     "-fno-ico-change-detect"};
+  size_t bytes = 0;
+  for (const auto& [path, text] : sources) bytes += text.size();
+  // Whole functions keep their temporaries in registers, but compile too slowly when huge.
+  arguments.insert(arguments.end(),
+                   {"--output-split-cfuncs", bytes > kLargeNetlistBytes ? "500" : "0"});
   if (kind == SimulatorKind::traced) arguments.emplace_back("--trace-vcd");
   for (const auto& [path, text] : sources) {
     if (is_verilog(path)) arguments.push_back(Workspace::source(path));

@@ -15,7 +15,8 @@ constexpr std::string_view kSynth =
     "synth_xilinx -top {} -family xc7 -flatten -abc9 -noiopad -noclkbuf";
 
 // With a zero initial state, logic gated by state that nothing sets is folded just as a simulation
-// from zero sees it. The two techmaps, in sdk/cells, say which fault of Yosys each avoids.
+// from zero sees it. `sta` needs the cells' timing afresh, without the copies that abc9 derived.
+// The two techmaps, in sdk/cells, say which fault of Yosys each avoids.
 constexpr std::string_view kScript = R"(
 read_rtlil in/netlist.il
 setundef -zero -init -params
@@ -31,6 +32,7 @@ delete t:$scopeinfo
 json -o out/cells.json {top}
 write_verilog -noattr out/cells.v
 techmap -map in/lut_ram_timing.v
+delete =$paramod*
 read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v
 tee -q -o out/timing.txt sta
 )";

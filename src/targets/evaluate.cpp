@@ -1,6 +1,7 @@
 #include "targets/evaluate.h"
 
 #include "core/error.h"
+#include "search/documentation.h"
 #include "search/objective.h"
 
 namespace tandem {
@@ -36,7 +37,8 @@ Json evaluate_design(const TargetChoice& choice, const EvaluateRequest& request)
                                   .seed = request.seed,
                                   .use_cache = request.use_cache,
                                   .machine_folder = machine.folder};
-  const Evaluation candidate = target->evaluate(machine.files, options);
+  Evaluation candidate = target->evaluate(machine.files, options);
+  search::note_lost_documentation(candidate.report, machine.files, subtree(spec.files, "machine"));
   if (!request.compare || candidate.rejection) return candidate.report;
   return report_beside(candidate, measure_control(choice, options));
 }

@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/installation.h"
 #include "core/settings.h"
+#include "learn/task.h"
 #include "model/workload_file.h"
 
 namespace tandem {
@@ -73,7 +74,7 @@ std::string kind_of(const TargetSpec& spec) {
 }
 
 std::unique_ptr<Target> open_target(const TargetSpec& spec) {
-  if (kind_of(spec) == "grid") bad_input("{} is a grid task", spec.name);
+  if (kind_of(spec) == "grid") return learn::open_grid_task(spec);
   return open_accelerator(spec);
 }
 

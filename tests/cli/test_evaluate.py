@@ -105,7 +105,7 @@ def test_a_path_through_lut_ram_is_timed_whole(tandem, design):
     )
     edit(design / TOP, "(busy_o)", "()")
     report = tandem.json("evaluate", design, "--shape", "4x4x4", status=1)
-    assert report["gate"] == "clock" and report["reason"].count("DPO") == 7
+    assert report["gate"] == "clock" and report["reason"].count("RAM64") == 7
 
 
 @pytest.mark.slow
