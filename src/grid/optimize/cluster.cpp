@@ -1,20 +1,34 @@
 #include "grid/optimize/cluster.h"
 
-#include <numeric>
-
 namespace tandem::grid::plan {
+namespace {
 
-Cluster::Cluster(Tile centre, size_t size) : size_(size) {
-  while (std::cmp_less(width_ * height_, size)) ++(width_ > height_ ? height_ : width_);
-  corner_ = {std::clamp(centre.i - width_ / 2, 0, kColumns - width_), centre.j};
-  for (int row = 0; row < height_; ++row) {
-    for (int column = 0; column < width_; ++column) {
+/// The side of the smallest square of whole pairs of rows that holds this many tiles.
+int side_for(int tiles) {
+  int side = tiles == 1 ? 1 : 2;
+  while (side * side < tiles) side += 2;
+  return side;
+}
+
+/// Column and row of the `step`th tile of a walk that goes to and fro through pairs of rows.
+std::pair<int, int> along_snake(int step, int width) {
+  const int band = step / (2 * width);
+  const int column = step / 2 % width;
+  return {band % 2 == 0 ? column : width - 1 - column, 2 * band + step % 2};
+}
+
+}  // namespace
+
+Cluster::Cluster(Tile centre, size_t size) : size_(size), side_(side_for(static_cast<int>(size))) {
+  corner_ = {std::clamp(centre.i - side_ / 2, 0, kColumns - side_), centre.j};
+  for (int row = 0; row < side_; ++row) {
+    for (int column = 0; column < side_; ++column) {
       tiles_.push_back({corner_.i + column, corner_.j + row});
     }
   }
   std::ranges::stable_sort(tiles_, {}, [&](Tile tile) {
-    const int across = 2 * (tile.i - corner_.i) - (width_ - 1);
-    const int up = 2 * (tile.j - corner_.j) - (height_ - 1);
+    const int across = 2 * (tile.i - corner_.i) - (side_ - 1);
+    const int up = 2 * (tile.j - corner_.j) - (side_ - 1);
     return across * across + up * up;
   });
 }
@@ -26,18 +40,21 @@ std::vector<Tile> Cluster::tiles_in(const TileSet& set) const {
 }
 
 std::vector<size_t> Cluster::arrange(int rows, int columns) const {
-  std::vector<size_t> indices(rows * columns);
-  std::ranges::iota(indices, size_t{0});
-  const bool turned = rows > columns;
-  const int wide = std::max(rows, columns);
-  const int high = std::min(rows, columns);
-  if (high == 1 || wide > width_ || high > height_) return indices;
+  if (rows * columns == 1) return {0};
+  const int longer = std::max(rows, columns);
+  const int shorter = std::min(rows, columns);
+  const bool is_rectangle = shorter > 1 && longer <= side_;
+  const int height = is_rectangle ? shorter : side_for(rows * columns);
+  const int width = static_cast<int>(ceil_div(rows * columns, height));
+  const Tile first{corner_.i + (side_ - width) / 2, corner_.j + (side_ - height) / 2};
+  std::vector<size_t> indices;
   for (int part = 0; part < rows * columns; ++part) {
-    const int across = turned ? part / columns : part % columns;
-    const int up = turned ? part % columns : part / columns;
-    const Tile tile{corner_.i + (width_ - wide) / 2 + across,
-                    corner_.j + (height_ - high) / 2 + up};
-    indices[part] = std::ranges::find(tiles_, tile) - tiles_.begin();
+    const int along = rows > columns ? part / columns : part % columns;
+    const int across = rows > columns ? part % columns : part / columns;
+    const auto [column, row] =
+        is_rectangle ? std::pair(along, across) : along_snake(along * shorter + across, width);
+    const Tile tile{first.i + column, first.j + row};
+    indices.push_back(std::ranges::find(tiles_, tile) - tiles_.begin());
   }
   return indices;
 }

@@ -1,4 +1,4 @@
-// A near-square block of tiles that share the trips of one loop.
+// A square block of tiles that share the trips of one loop.
 #pragma once
 
 #include <algorithm>
@@ -66,7 +66,8 @@ class Cluster {
   [[nodiscard]] Tile operator[](size_t index) const { return tiles_[index]; }
   [[nodiscard]] std::vector<Tile> tiles_in(const TileSet& set) const;
 
-  /// Tiles for `rows` by `columns` parts, row after row: a rectangle if one fits.
+  /// Tiles for `rows` by `columns` parts, row after row. They form a rectangle if one fits, and
+  /// otherwise a snake that keeps the parts along the shorter side next to each other.
   [[nodiscard]] std::vector<size_t> arrange(int rows, int columns) const;
 
   /// The tile of `holders` that is best placed to supply `needers`.
@@ -74,8 +75,7 @@ class Cluster {
 
  private:
   size_t size_;
-  int width_ = 1;
-  int height_ = 1;
+  int side_;
   Tile corner_;
   std::vector<Tile> tiles_;
 };

@@ -111,7 +111,8 @@ class ClusterSearch {
         effort_(effort) {}
 
   std::vector<MappingChoice> run() {
-    const std::array starts{uniform_split(false), uniform_split(true)};
+    const std::array starts{uniform_split(1, false), uniform_split(1, true),
+                            uniform_split(2, false)};
     for (const double price : kPricesOfTime) {
       const double fj_per_cycle = price * kTypicalAccessFj * static_cast<double>(tiles_);
       for (const Mapping& start : starts) descend(start, fj_per_cycle);
@@ -137,7 +138,8 @@ class ClusterSearch {
     Int overflow = 0;  // words beyond what the tiles hold
   };
 
-  [[nodiscard]] Choices uniform_split(bool temporaries_follow) const {
+  /// Splits the dominant loop of each family finely, and its other loop in `across` blocks.
+  [[nodiscard]] Choices uniform_split(Int across, bool temporaries_follow) const {
     const Int dominant = dominant_count(families_);
     Choices choices;
     for (const Family& family : families_) {
@@ -148,9 +150,11 @@ class ClusterSearch {
       } else if (!splits) {
         choices.push_back({.kind = Kind::balance});
       } else if (outer == dominant || (inner != dominant && outer >= inner)) {
-        choices.push_back({.outer = blocks_for(outer, tiles_)});
+        const Int columns = blocks_for(inner, std::min(across, tiles_));
+        choices.push_back({.outer = blocks_for(outer, tiles_ / columns), .inner = columns});
       } else {
-        choices.push_back({.inner = blocks_for(inner, tiles_)});
+        const Int rows = blocks_for(outer, std::min(across, tiles_));
+        choices.push_back({.outer = rows, .inner = blocks_for(inner, tiles_ / rows)});
       }
     }
     return choices;

@@ -1,6 +1,5 @@
 #include "grid/optimize/optimize.h"
 
-#include <cmath>
 #include <set>
 
 #include "core/progress.h"
@@ -18,11 +17,13 @@ namespace {
 
 using Kind = FrontPoint::Kind;
 
-/// Prices of a cycle in fJ, the most telling first. One busy tile spends about 70 in a cycle.
-constexpr std::array kPrices{0.0, 1e9, 30.0, 3e3, 300.0, 3e4, 100.0, 1e3, 10.0, 1e4, 1e5, 3.0};
+/// A price of a cycle, in fJ, at which energy no longer counts.
+constexpr double kTimeAtAnyPrice = 1e9;
 
-/// A plan takes time in proportion to its words, so a program with more gets a third of the tries.
+/// A plan takes time to make in proportion to its words, so a program with many gets fewer tries.
 constexpr Int kManyWords = 400'000;
+constexpr size_t kTries = 12;
+constexpr size_t kTriesWithManyWords = 4;
 
 /// More would be faster on many cores, but a large plan takes half a gigabyte to place.
 constexpr size_t kPlansAtOnce = 2;
@@ -96,24 +97,22 @@ class PlanSearch {
       : parallelizer_(parallelizer),
         metadata_(source.metadata),
         contest_(contest),
-        tries_(source.words + Int(source.input_words) > kManyWords ? kPrices.size() / 3
-                                                                   : kPrices.size()) {}
-
-  void sweep() {
-    std::vector<Preference> preferences;
-    for (const double price : std::span(kPrices).first(tries_)) preferences.push_back({price});
-    try_all(preferences);
+        tries_(source.words + Int(source.input_words) > kManyWords ? kTriesWithManyWords : kTries) {
   }
 
-  /// Looks between the fastest plan within the energy limit and the next one beyond it.
-  void approach_limit(Uint128 max_energy_fj) {
-    for (size_t step = 0; step < tries_ / 2 && fastest_allowed(); ++step) {
-      const double price = fastest_allowed()->preference.fj_per_cycle;
-      const auto dearer = prices_.upper_bound(price);
-      if (dearer == prices_.end()) break;
-      const double low = std::max(price, *dearer / 100);
-      try_all({{std::sqrt(low * *dearer)}});
+  /// Finds both ends of the front, and then fills its widest gaps.
+  void sweep() {
+    try_all({{0}, {kTimeAtAnyPrice}});
+    for (size_t tried = 0; tried < tries_;) {
+      const std::vector<Preference> preferences = into_widest_gaps();
+      if (preferences.empty()) return;
+      try_all(preferences);
+      tried += preferences.size();
     }
+  }
+
+  /// Spends what the fastest plan within the energy limit leaves of it on the heaviest piece.
+  void approach_limit(Uint128 max_energy_fj) {
     if (!fastest_allowed()) return;
     const Trial base = *fastest_allowed();
     const double spare = static_cast<double>(max_energy_fj - base.cost.energy_fj) +
@@ -141,6 +140,28 @@ class PlanSearch {
     size_t choice = 0;
     Cost cost;
   };
+
+  /// A plan between two neighbours on the front is the cheapest at the price that makes them equal.
+  /// A gap that holds the energy limit comes first.
+  [[nodiscard]] std::vector<Preference> into_widest_gaps() const {
+    std::vector<Trial> front = trials_;
+    keep_front(front, &Trial::cost);
+    std::map<std::pair<bool, double>, double, std::greater<>> prices;
+    for (size_t at = 1; at < front.size(); ++at) {
+      const Cost& slow = front[at - 1].cost;
+      const Cost& fast = front[at].cost;
+      const auto saved = static_cast<double>(slow.cycles - fast.cycles);
+      const double price = static_cast<double>(fast.energy_fj - slow.energy_fj) / saved;
+      const bool holds_limit = contest_.allows(slow) && !contest_.allows(fast);
+      const double width = saved / static_cast<double>(slow.cycles);
+      if (!prices_.contains(price)) prices[{holds_limit, width}] = price;
+    }
+    std::vector<Preference> preferences;
+    for (const auto& [gap, price] : prices) {
+      if (preferences.size() < kPlansAtOnce) preferences.push_back({price});
+    }
+    return preferences;
+  }
 
   [[nodiscard]] const Trial* fastest_allowed() const {
     const Trial* best = nullptr;

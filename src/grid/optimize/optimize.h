@@ -25,7 +25,7 @@ struct FrontPoint {
 
   Kind kind = Kind::source;
   Cost cost;
-  Int processors = 1;  ///< the most that compute at once
+  Int processors = 1;  ///< that share the compute phase with the most work
   bool chosen = false;
 };
 

@@ -21,6 +21,9 @@ constexpr size_t kStretchWords = kTileWords / 2;
 /// With fewer independent trips than this, splitting each trip may do better.
 constexpr Int kManyTrips = 64;
 
+constexpr Int kGoodGain = 32;
+constexpr Int kPoorGain = 4;
+
 constexpr Int kShortestRenamedLoop = 16;
 
 /// Limits on cutting up loops that do not fit.
@@ -101,45 +104,49 @@ class Parallelizer::Cutter {
       return add_to_stretch(std::move(statement), stage->piece.uses);
     }
     stage->piece.code.push_back(std::move(statement));
-    const Statement& loop = stage->piece.code[0];
-    const bool independent = !renames && trips_are_independent(map, 0);
+    std::optional<Code> instead;
     if (renames) {
       stage->ways.push_back(by_renaming(stage->piece));
-    } else if (!independent && is_better_unrolled(loop)) {
-      return replace_by(halves_of(loop));
     } else {
-      add_ways(*stage, map, independent, accesses);
+      instead = add_ways(*stage, map, accesses);
     }
-    if (!stage->ways.empty()) {
-      close_stretch();
-      result_.stages_.push_back(std::move(stage));
-    } else if (auto turned = independent ? interchanged(loop, result_.words_) : std::nullopt) {
-      replace_by(*std::move(turned));
-    } else {
-      replace_by(halves_of(loop));
-    }
+    if (instead) return replace_by(*std::move(instead));
+    close_stretch();
+    result_.stages_.push_back(std::move(stage));
   }
 
-  void add_ways(Stage& stage, const AccessMap& map, bool independent, Int accesses) {
+  /// Gives the stage its ways, or returns code that has better prospects than its loop.
+  std::optional<Code> add_ways(Stage& stage, const AccessMap& map, Int accesses) {
+    const Statement& loop = stage.piece.code[0];
     const auto add = [&](std::unique_ptr<Way> way) {
       if (way) stage.ways.push_back(std::move(way));
     };
+    const bool independent = trips_are_independent(map, 0);
     if (independent) add(spread_out(stage.piece, map));
-    if (stage.ways.empty() || stage.piece.code[0].count < kManyTrips) {
+    const bool is_oversized = independent && stage.ways.empty();
+    // Lockstep leaves each sequential loop of the body on one tile, so those bound its gain.
+    if (is_oversized && has_sequential_loop(loop, kGoodGain)) {
+      if (std::optional<Code> turned = interchanged(loop, result_.words_)) return turned;
+    }
+    if (!independent && loop.count <= kManyTrips && loop.body.size() > 1 && cuts_ < kMostCuts / 2 &&
+        has_sequential_loop(loop, kPoorGain)) {
+      return halves_of(loop);
+    }
+    if (stage.ways.empty() || loop.count < kManyTrips) {
       const double share = static_cast<double>(accesses) / static_cast<double>(accesses_);
       const auto effort = static_cast<Int>(share * static_cast<double>(limits_.effort));
       add(in_lockstep(stage.piece, map, result_.tapes_.centre(), result_.words_, effort));
     }
     add(on_one_tile(stage.piece));
+    if (stage.ways.empty()) return halves_of(loop);
+    return std::nullopt;
   }
 
-  /// Lockstep shares out only the body's own independent loops. If most of a short loop's work is
-  /// in sequential loops, those do better as pieces of their own.
-  [[nodiscard]] bool is_better_unrolled(const Statement& loop) const {
-    if (loop.count > kManyTrips || loop.body.size() == 1 || cuts_ > kMostCuts / 2) return false;
+  /// Whether an inner loop with dependent trips is heavy, and is 1/`share` or more of the work.
+  [[nodiscard]] bool has_sequential_loop(const Statement& loop, Int share) const {
     const Code body = body_at(loop, 0);
-    const Int all = work_of(body).accesses;
-    const Int heavy = std::max({limits_.least_accesses, accesses_ / kLeastShare, all / 4});
+    const Int heavy = std::max({limits_.least_accesses, accesses_ / kLeastShare / loop.count,
+                                work_of(body).accesses / share});
     return std::ranges::any_of(body, [&](const Statement& inner) {
       return inner.is_loop() && work_of(alone(inner)).accesses >= heavy &&
              !trips_are_independent(AccessMap(alone(inner)), 0);

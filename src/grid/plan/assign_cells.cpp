@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <deque>
 #include <map>
 
 #include "core/error.h"
@@ -31,7 +32,7 @@ struct Life {
 
 /// `newest` is scratch with an entry for each word. It needs no clearing, as a stale entry names a
 /// life of some other word.
-std::vector<Life> lives_of(std::span<const Touch> touches, std::vector<std::uint32_t>& newest) {
+std::vector<Life> lives_of(const std::deque<Touch>& touches, std::vector<std::uint32_t>& newest) {
   std::vector<Life> lives;
   for (const Touch& touch : touches) {
     std::uint32_t& index = newest[touch.word];
@@ -110,11 +111,11 @@ void add_bindings(Tile tile, std::span<const Life> lives, std::vector<Place>& pl
 
 Plan assign_cells(Plan plan) {
   check_shape(plan);
-  PerTile<std::vector<Touch>> touches;
+  PerTile<std::deque<Touch>> touches;
   Usage usage(plan);
   for (std::uint32_t phase = 0; phase < plan.body.size(); ++phase) {
     usage.visit(phase, [&](const Usage::Batch& batch) {
-      std::vector<Touch>& list = touches[batch.tile];
+      std::deque<Touch>& list = touches[batch.tile];
       for (const Use& use : batch.uses) {
         list.push_back({.word = static_cast<std::int32_t>(use.word),
                         .phase = phase,

@@ -129,14 +129,17 @@ class Scorer {
   void charge_compute(const Compute& compute, const Position& position) {
     std::map<Tile, Int> cycles;
     Int longest = 0;
+    Int accesses = 0;
     for (const Task& task : compute.tasks) {
       const Work work = work_of(plan_, task);
       longest = std::max(longest, cycles[task.tile] += work.accesses);
       score_.instructions += work.instructions * position.runs();
-      score_.compute_accesses += work.accesses * position.runs();
+      accesses += work.accesses * position.runs();
     }
     wait(score_.compute, longest * position.runs());
-    score_.processors = std::max(score_.processors, std::ssize(cycles));
+    score_.compute_accesses += accesses;
+    if (accesses > most_accesses_) score_.processors = std::ssize(cycles);
+    most_accesses_ = std::max(most_accesses_, accesses);
   }
 
   void charge_exchange(const Exchange& exchange, const Position& position) {
@@ -207,6 +210,7 @@ class Scorer {
   Usage usage_;
   PerTile<TileState> tiles_;
   std::uint32_t transfers_ = 0;
+  Int most_accesses_ = 0;  // of one compute phase
   std::map<std::vector<Int>, Int> round_cycles_;
   PlanScore score_;
 };

@@ -16,7 +16,7 @@ struct PlanScore {
   Uint128 exchange_accesses = 0;
   Int input_words = 0;
   Int output_words = 0;
-  Int processors = 0;                   ///< the most that compute in one phase
+  Int processors = 0;                   ///< that share the compute phase with the most work
   std::vector<Cost> phases;             ///< of each top-level phase
   std::map<Tile, Uint128> tile_energy;  ///< of the accesses to each tile's cells
 };

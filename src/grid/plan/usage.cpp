@@ -37,6 +37,7 @@ Usage::Usage(const Plan& plan) : plan_(plan) {
 void Usage::visit(size_t phase, const Visitor& visitor) {
   visitor_ = &visitor;
   position_ = {.path = {phase}};
+  moving_.clear();
   visit_phase(plan_.body[phase]);
 }
 
@@ -50,14 +51,26 @@ void Usage::visit_phase(const Phase& phase) {
       visit_side(phase, {.tile = run.tile, .words = run.words}, tape->op == Op::recv);
     }
   } else if (const auto* exchange = phase.as<Exchange>()) {
-    spend(std::ssize(exchange->transfers));
-    for (const Transfer& transfer : exchange->transfers) {
+    visit_exchange(phase, *exchange);
+  }
+}
+
+void Usage::visit_exchange(const Phase& phase, const Exchange& exchange) {
+  const auto visit_all = [&](const auto& transfers) {
+    spend(std::ssize(transfers));
+    for (const Transfer& transfer : transfers) {
       if (!transfer.after) visit_side(phase, transfer.from, false);
       visit_side(phase, transfer.to, true);
     }
-    for (const Transfer& transfer : exchange->transfers) {
+    for (const Transfer& transfer : transfers) {
       if (transfer.after) visit_side(phase, transfer.from, false);
     }
+  };
+  if (later_trips_ != 0) return visit_all(moving_[&exchange]);
+  visit_all(exchange.transfers);
+  for (const Transfer& transfer : exchange.transfers) {
+    if ((movers(transfer.from) | movers(transfer.to)) != 0)
+      moving_[&exchange].emplace_back(transfer);
   }
 }
 

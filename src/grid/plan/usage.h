@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "grid/plan/access_map.h"
 #include "grid/plan/plan.h"
@@ -33,6 +34,7 @@ class Usage {
  private:
   void visit_phase(const Phase& phase);
   void visit_repeat(const Repeat& repeat);
+  void visit_exchange(const Phase& phase, const Exchange& exchange);
   void visit_task(const Phase& phase, const Task& task);
   void visit_side(const Phase& phase, const Side& side, bool writes);
   void spend(Int work);
@@ -43,6 +45,8 @@ class Usage {
   Position position_;
   std::vector<Int> trips_;
   std::uint64_t later_trips_ = 0;  // a bit for each loop that is past its first trip
+  /// The transfers that loops move, which are all that later trips need.
+  std::map<const Exchange*, std::vector<std::reference_wrapper<const Transfer>>> moving_;
   std::vector<Use> uses_;
   Int work_ = 0;
 };
