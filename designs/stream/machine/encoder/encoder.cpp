@@ -32,7 +32,7 @@ class StreamEncoder final : public tandem::Encoder {
 
   [[nodiscard]] std::vector<tandem::Cause> causes() const override {
     return {
-        {"after-sum", "the result needs a higher AFTER_SUM"},
+        {"after-sum", "a bias needs AFTER_SUM of 1, and a requantised result 2"},
         {"image-size", "a side of the padded input is too long for the window's counters"},
         {"array", "the array runs K by N, and no other ranks"},
         {"split-k", "the machine has one K loop"},

@@ -102,7 +102,7 @@ int64_t b_tiles(const Schedule& schedule, const Workload& workload) {
 
 int after_sum_needed(const Workload& workload) {
   if (workload.result == Result::requantised) return 2;
-  return workload.result == Result::saturated || workload.bias || workload.relu ? 1 : 0;
+  return workload.bias ? 1 : 0;
 }
 
 int64_t longest_axis(const Workload& workload) {

@@ -67,14 +67,18 @@ module stream import stream_pkg::*; (
   // The program is one burst. Every burst of data is one word.
   addr_t a_addr, b_addr, c_addr;
 
-  assign prog_araddr_o = '0;
-  assign prog_arsize_o = 3'($clog2($bits(prog_rdata_i) / 8));
+  assign prog_araddr_o  = '0;
+  assign prog_arsize_o  = 3'($clog2($bits(prog_rdata_i) / 8));
   assign prog_arburst_o = BurstIncr;
-  assign prog_rready_o = 1'b1;
-  assign {a_araddr_o, a_arlen_o, a_arsize_o, a_arburst_o} = {a_addr, 2'd0, 8'd0, WordSize, BurstIncr};
-  assign {b_araddr_o, b_arlen_o, b_arsize_o, b_arburst_o} = {b_addr, 2'd0, 8'd0, WordSize, BurstIncr};
-  assign {c_awaddr_o, c_awlen_o, c_awsize_o, c_awburst_o} = {c_addr, 2'd0, 8'd0, WordSize, BurstIncr};
-  assign c_wlast_o = 1'b1;
+  assign prog_rready_o  = 1'b1;
+
+  assign a_araddr_o = {a_addr, 2'b00};
+  assign b_araddr_o = {b_addr, 2'b00};
+  assign c_awaddr_o = {c_addr, 2'b00};
+  assign {a_arlen_o, b_arlen_o, c_awlen_o} = '0;
+  assign {a_arsize_o, b_arsize_o, c_awsize_o} = {3{WordSize}};
+  assign {a_arburst_o, b_arburst_o, c_awburst_o} = {3{BurstIncr}};
+  assign c_wlast_o  = 1'b1;
   assign c_bready_o = 1'b1;
 
   logic unused_rlast;

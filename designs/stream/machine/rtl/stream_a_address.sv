@@ -1,5 +1,6 @@
 // Lists the words of A in the order of their first use, one a cycle. An address is the sum of three
-// positions: image and group, output pixel, and tap and channel. That is im2col, done on the way in.
+// positions: image and group, output pixel, and tap and channel. That is im2col, done on the way
+// in.
 module stream_a_address import stream_pkg::*; (
   input  logic       clk_i,
   input  logic       rst_ni,

@@ -92,7 +92,7 @@ module stream_accumulator import stream_pkg::*; (
     );
 
     always_ff @(posedge clk_i) begin
-      if (launch_i || !HasActivation) bias_q <= '0;
+      if (launch_i || !HasBias) bias_q <= '0;
       else if (choose_q.loads_bias) bias_q <= table_i[n];
 
       unique case (source_q)

@@ -1,6 +1,6 @@
-// Fetches B into its buffer, a tile to an entry and a row of the tile to a bank. A block's biases or
-// scales are an entry too, a channel to a bank, so they are kept and freed just as its weights are.
-// Zero points stay here. The rows that a short tile leaves unwritten meet only zeros from A.
+// Fetches B into its buffer, a tile to an entry and a row of the tile to a bank. A block's biases
+// or scales are an entry too, a channel to a bank, so they are kept and freed just as its weights
+// are. Zero points stay here. The rows that a short tile leaves unwritten meet only zeros from A.
 module stream_b_loader import stream_pkg::*; (
   input  logic         clk_i,
   input  logic         rst_ni,

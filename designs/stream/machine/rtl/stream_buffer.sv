@@ -1,6 +1,6 @@
-// An operand's ring of entries, each a row in every bank. The loader appends entries in the order of
-// their first use. The sequencer reads any of them, waits only at an entry's first use and frees it
-// at its last, so a tile is multiplied while it arrives and replaced while it is read.
+// An operand's ring of entries, each a row in every bank. The loader appends entries in the order
+// of their first use. The sequencer reads any of them, waits only at an entry's first use and frees
+// it at its last, so a tile is multiplied while it arrives and replaced while it is read.
 //
 // An entry can be used from the cycle after its commit. Its rows follow BufferLatency cycles later.
 module stream_buffer import stream_pkg::*; #(

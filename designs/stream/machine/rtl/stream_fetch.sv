@@ -135,13 +135,13 @@ module stream_fetch import stream_pkg::*; #(
         pixel_step: addr_t'(words[C+2])
     };
 
-    // Tying off what AFTER_SUM leaves out lets synthesis remove the logic behind it.
-    program_o.tables = flags.tables & {HasRequantiser, HasActivation, 2'b11};
     program_o.a_unsigned = flags.a_unsigned;
     program_o.b_unsigned = flags.b_unsigned;
     program_o.c_unsigned = flags.c_unsigned;
-    program_o.relu = HasActivation && flags.relu;
-    program_o.result = HasActivation ? flags.result : ResultInt32;
+    program_o.relu = flags.relu;
+    program_o.result = flags.result;
+    // Tying off what AFTER_SUM leaves out lets synthesis remove the logic behind it.
+    program_o.tables = flags.tables & {HasRequantiser, HasBias, 2'b11};
   end
 
 endmodule

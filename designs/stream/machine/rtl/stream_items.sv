@@ -1,5 +1,5 @@
-// Puts the tables that a tile of weights needs ahead of it. The B loader fetches items in this order
-// and the sequencer uses them in it.
+// Puts the tables that a tile of weights needs ahead of it. The B loader fetches items in this
+// order and the sequencer uses them in it.
 module stream_items import stream_pkg::*; (
   input  logic        clk_i,
   input  logic        launch_i,

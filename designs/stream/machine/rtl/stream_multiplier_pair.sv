@@ -1,5 +1,5 @@
-// Two multipliers that share an operand, in one 25 by 18 bit DSP. The products follow their operands
-// by MultiplyLatency cycles.
+// Two multipliers that share an operand, in one 25 by 18 bit DSP. The products follow their
+// operands by MultiplyLatency cycles.
 //
 //   a * (high * 2^16 + low) = (a * high) * 2^16 + a * low
 //

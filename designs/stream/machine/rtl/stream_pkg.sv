@@ -7,7 +7,7 @@ package stream_pkg;
   localparam int AccRows = knobs_pkg::ACC_ROWS;
   localparam int ReadsInFlight = knobs_pkg::READS_IN_FLIGHT;
   localparam int RequantLanes = knobs_pkg::REQUANT_LANES;
-  localparam bit HasActivation = knobs_pkg::AFTER_SUM >= 1;  // bias, relu and saturation
+  localparam bit HasBias = knobs_pkg::AFTER_SUM >= 1;
   localparam bit HasRequantiser = knobs_pkg::AFTER_SUM >= 2;
 
   localparam int WordBytes = 4;

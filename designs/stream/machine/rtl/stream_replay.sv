@@ -1,5 +1,6 @@
-// The slot of an operand's ring that the current step reads. Entries lie in the order of their first
-// use, so it counts up, except that a loop across which the operand is kept returns to where it began.
+// The slot of an operand's ring that the current step reads. Entries lie in the order of their
+// first use, so it counts up, except that a loop across which the operand is kept returns to where
+// it began.
 module stream_replay import stream_pkg::*; #(
   parameter int Width = 4,
   parameter int Loops = 1   // that read the operand again

@@ -86,7 +86,8 @@ module stream_requantiser import stream_pkg::*; (
     .clk_i, .rst_ni, .enable_i, .data_i(shift_q), .data_o(shift)
   );
 
-  // Cycles 6 and 7: to fixed point, by whole bytes and then by bits, noting what falls off each end.
+  // Cycles 6 and 7: to fixed point, by whole bytes and then by bits, noting what falls off each
+  // end.
   raised_t raised, coarse;
   logic [FixedBits+6:0] coarse_q, fine;
   logic [FixedBits-1:0] fixed_q;

@@ -1,5 +1,5 @@
-// A register stage on a valid/ready channel, with no combinational path in either direction. It adds
-// one cycle and passes an item in every cycle.
+// A register stage on a valid/ready channel, with no combinational path in either direction. It
+// adds one cycle and passes an item in every cycle.
 module stream_slice #(
   parameter int Width = 32
 ) (

@@ -1,6 +1,7 @@
-// Walks the program's loop nest, a point a cycle, from two cycles after `launch_i`. The A loader, the
-// B loader and the sequencer each have one, which lets them run ahead of one another. A loader skips
-// the loops that only read its operand again, so it meets each element when it is first needed.
+// Walks the program's loop nest, a point a cycle, from two cycles after `launch_i`. The A loader,
+// the B loader and the sequencer each have one, which lets them run ahead of one another. A loader
+// skips the loops that only read its operand again, so it meets each element when it is first
+// needed.
 module stream_walker import stream_pkg::*; (
   input  logic       clk_i,
   input  logic       rst_ni,

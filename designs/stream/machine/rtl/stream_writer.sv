@@ -1,5 +1,5 @@
-// An AXI write master that moves a word a cycle. `done_o` is high for one cycle, two cycles after the
-// response to a run's last write.
+// An AXI write master that moves a word a cycle. `done_o` is high for one cycle, two cycles after
+// the response to a run's last write.
 module stream_writer import stream_pkg::*; (
   input  logic    clk_i,
   input  logic    rst_ni,
