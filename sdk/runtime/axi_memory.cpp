@@ -14,7 +14,7 @@ constexpr uint8_t kIncrementing = 1;
 }  // namespace
 
 void AddressChannel::drive(MemoryClock& clock) const {
-  *pins_.ready = uint8_t(!clock.stalls() && bursts.size() < kMaxOutstanding);
+  *pins_.ready = uint8_t(clock.ready(held_.has_value()) && bursts.size() < kMaxOutstanding);
 }
 
 void AddressChannel::check(const Burst& burst) const {
@@ -92,7 +92,7 @@ WritePort::WritePort(const WritePins& pins, std::vector<uint8_t> memory)
 
 void WritePort::drive(MemoryClock& clock) {
   address_.drive(clock);
-  *pins_.ready = uint8_t(!clock.stalls() && beats_.size() < kMaxOutstanding);
+  *pins_.ready = uint8_t(clock.ready(held_.has_value()) && beats_.size() < kMaxOutstanding);
   const bool stalled = clock.stalls();
   responding_ =
       responding_ || (!stalled && !responses_.empty() && responses_.front() <= clock.cycle);

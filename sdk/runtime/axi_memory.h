@@ -27,6 +27,11 @@ class MemoryClock {
     return timing_.stall_percent != 0 && next() % 100 < timing_.stall_percent;
   }
 
+  /// Whether a channel can accept now; `held` says that valid was already high a cycle ago.
+  [[nodiscard]] bool ready(bool held) {
+    return !stalls() && (held || !timing_.ready_follows_valid);
+  }
+
  private:
   uint64_t next() {
     state_ = state_ * 6364136223846793005U + 1442695040888963407U;

@@ -17,6 +17,8 @@ struct MemoryTiming {
   uint32_t latency = 0;
   uint32_t stall_percent = 0;
   uint64_t stall_seed = 0;
+  /// Raise ready only after seeing valid, as AXI allows. A master that waits for ready then hangs.
+  bool ready_follows_valid = false;
 };
 
 struct RunRequest {

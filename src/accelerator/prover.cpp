@@ -71,13 +71,15 @@ RunReply Prover::prove(const Trial& trial) {
   if (!rig_.waves.empty()) write_waves();
   const MemoryTiming& timing = trial.request.timing;
   const std::string listing = excerpt(trim(encoder_.listing(trial.request.program)), 2500);
-  reject("{}: {}\nThe machine powered up in {} state; memory latency was {}, with {}% stalls.{}{}",
-         trial.name,
-         reply.fault.empty() ? "wrong result: " + first_mismatch(reply.c, trial.expected_c,
-                                                                 trial.workload, trial.layout)
-                             : reply.fault,
-         power_up_.state_seed == 0 ? "the zero" : "a random", timing.latency, timing.stall_percent,
-         listing.empty() ? "" : " The program:\n", listing);
+  reject(
+      "{}: {}\nThe machine powered up in {} state; memory latency was {}, with {}% stalls{}.{}{}",
+      trial.name,
+      reply.fault.empty() ? "wrong result: " + first_mismatch(reply.c, trial.expected_c,
+                                                              trial.workload, trial.layout)
+                          : reply.fault,
+      power_up_.state_seed == 0 ? "the zero" : "a random", timing.latency, timing.stall_percent,
+      timing.ready_follows_valid ? " and ready only after valid" : "",
+      listing.empty() ? "" : " The program:\n", listing);
 }
 
 void Prover::write_waves() const {

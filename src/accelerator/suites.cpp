@@ -129,8 +129,10 @@ class StressSuite {
     const auto draw = [&](uint32_t most) {
       return random_() % 3 == 0 ? 0 : uint32_t(random_() % (most + 1));
     };
-    return {draw(rig_.design->stress_memory.latency),
-            draw(rig_.design->stress_memory.stall_percent), random_()};
+    MemoryTiming timing{draw(rig_.design->stress_memory.latency),
+                        draw(rig_.design->stress_memory.stall_percent), random_()};
+    timing.ready_follows_valid = timing.stall_percent != 0 && random_() % 4 == 0;
+    return timing;
   }
 
   std::vector<uint8_t> assemble(const StressCase& entry) {

@@ -24,7 +24,8 @@ fs::path runtime_folder() { return install_prefix() / "lib/tandem"; }
 bool blames_the_sources(std::string_view messages) {
   return std::ranges::any_of(split(messages, '\n'), [](std::string_view line) {
     return line.starts_with("in/") || line.starts_with("./in/") || line.starts_with("ERROR: ") ||
-           line.starts_with("error: ") || line.contains("undefined reference to");
+           line.starts_with("error: ") || line.contains("undefined reference to") ||
+           line.ends_with("Assembler messages:");
   });
 }
 

@@ -151,3 +151,14 @@ def test_no_child_or_build_folder_outlives_an_interrupted_run(tandem, monkeypatc
         time.sleep(0.05)
     tandem.run("map", "minimal", "--shape", "4x4x4")
     assert list((cache / "scratch").iterdir()) == []
+
+
+def test_a_master_that_waits_for_ready_is_rejected(tandem, design):
+    edit(
+        design / TOP,
+        "\n);\n",
+        "\n);\n  logic wants;\n  assign prog_arvalid_o = wants && prog_arready_i;\n",
+    )
+    edit(design / TOP, ".loaded_o(loaded),", ".loaded_o(loaded), .prog_arvalid_o(wants),")
+    report = tandem.json("evaluate", design, status=1)
+    assert report["gate"] == "stress" and "ready only after valid" in report["reason"]
