@@ -1,14 +1,21 @@
 #include "targets/evaluate.h"
 
+#include <algorithm>
+
 #include "core/error.h"
+#include "core/text.h"
 #include "search/documentation.h"
 #include "search/objective.h"
 
 namespace tandem {
 namespace {
 
-Evaluation measure_control(TargetChoice choice, EvaluationOptions options) {
-  choice.settings.clear();
+/// The design as it is on disk, but for settings of pinned knobs, which both machines must share.
+Evaluation measure_control(TargetChoice choice, const std::vector<Knob>& free_knobs, EvaluationOptions options) {
+  std::erase_if(choice.settings, [&](const std::string& setting) {
+    const std::string name = lower_case(trim(split(setting, '=').front()));
+    return std::ranges::contains(free_knobs, name, [](const Knob& knob) { return lower_case(knob.name); });
+  });
   const TargetSpec spec = load_spec(choice);
   const MachineFiles machine = load_machine(choice, spec, "");
   options.machine_folder = machine.folder;
@@ -40,7 +47,7 @@ Json evaluate_design(const TargetChoice& choice, const EvaluateRequest& request)
   Evaluation candidate = target->evaluate(machine.files, options);
   search::note_lost_documentation(candidate.report, machine.files, subtree(spec.files, "machine"));
   if (!request.compare || candidate.rejection) return candidate.report;
-  return report_beside(candidate, measure_control(choice, options));
+  return report_beside(candidate, measure_control(choice, target->knobs(machine.files), options));
 }
 
 }  // namespace tandem

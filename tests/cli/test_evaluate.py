@@ -162,3 +162,9 @@ def test_a_master_that_waits_for_ready_is_rejected(tandem, design):
     edit(design / TOP, ".loaded_o(loaded),", ".loaded_o(loaded), .prog_arvalid_o(wants),")
     report = tandem.json("evaluate", design, status=1)
     assert report["gate"] == "stress" and "ready only after valid" in report["reason"]
+
+
+def test_compare_gives_a_verdict_beside_the_design_on_disk(tandem):
+    command = ["evaluate", "minimal", "--shape", "8x8x8", "--compare"]
+    assert tandem.json(*command, "--set", "lanes=4")["verdict"] == "trade"
+    assert tandem.json(*command)["verdict"] == "regression"
