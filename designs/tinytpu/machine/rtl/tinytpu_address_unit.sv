@@ -1,9 +1,8 @@
 // Adds an instruction's address terms to its fields, and turns `mmp` into a plain `mm`.
 //
-// Three stages, which move only while advance_i is high. Two multiply each term's stride by its
-// loop index, as a DSP needs both its registers to meet the clock. The third adds the products.
-// The first stage has a reset only so that synthesis does not build the stages from shift-register
-// LUTs, whose outputs are too slow.
+// Three stages, which move only while advance_i is high: pick each term's loop index, multiply it
+// by the stride, and add the products. The first stage has a reset only so that synthesis does not
+// build the stages from shift-register LUTs, whose outputs are too slow.
 module tinytpu_address_unit
   import tinytpu_pkg::*;
 (
@@ -27,7 +26,7 @@ module tinytpu_address_unit
   logic [LoopDepth-1:0] past_first_trip;
   logic [AguTerms*3-1:0] targets;
   logic [AguTerms*FieldWidth-1:0] offsets;
-  instr_t plain, multiplying_q, multiplied_q, resolved;
+  instr_t plain, picked_q, multiplied_q, resolved;
 
   logic unused_address_bits;
   assign unused_address_bits = ^address_word_i;
@@ -37,22 +36,27 @@ module tinytpu_address_unit
   end
 
   // The f2 of `mmp` is a mask of loop levels. It accumulates unless all are on their first trip.
-  always_comb begin
-    plain = instr_i;
-    if (PredicatedAcc && instr_i.op == OpMmp) begin
-      plain.op = OpMm;
-      plain.f2 = field_t'(|(LoopDepth'(instr_i.f2) & past_first_trip));
-    end
-  end
+  logic predicated, accumulates;
+  assign predicated = PredicatedAcc && instr_i.op == OpMmp;
+  assign accumulates = |(LoopDepth'(instr_i.f2) & past_first_trip);
+  assign plain = predicated ?
+      {OpMm, instr_i.f0, instr_i.f1, field_t'(accumulates), instr_i.f3, instr_i.nr} : instr_i;
+
+  // Written as shifts and adds: a DSP would need one more stage to meet the clock.
+  function automatic field_t times(field_t stride, count_t index);
+    field_t product;
+    product = '0;
+    for (int i = 0; i < CountWidth; i++) product = product + (index[i] ? stride << i : '0);
+    return product;
+  endfunction
 
   for (genvar t = 0; t < AguTerms; t++) begin : gen_term
     logic [LevelWidth-1:0] level;
-    logic [2:0] early_target_q, target_q;
-    count_t index;
-    field_t stride, early_offset_q, offset_q;
+    logic [2:0] picked_target_q, target_q;
+    count_t index, index_q;
+    field_t stride_q, offset_q;
 
     assign level = address_word_i[t*TermWidth+4+:LevelWidth];
-    assign stride = field_t'(address_word_i[t*TermWidth+7+:TermWidth-7]);
 
     always_comb begin
       index = '0;
@@ -62,15 +66,16 @@ module tinytpu_address_unit
     end
 
     always_ff @(posedge clk_i or negedge rst_ni) begin
-      if (!rst_ni) early_target_q <= '0;
-      else if (advance_i) early_target_q <= address_word_i[t*TermWidth+:3];
+      if (!rst_ni) picked_target_q <= '0;
+      else if (advance_i) picked_target_q <= address_word_i[t*TermWidth+:3];
     end
 
     always_ff @(posedge clk_i) begin
       if (advance_i) begin
-        early_offset_q <= stride * field_t'(index);
-        target_q <= early_target_q;
-        offset_q <= early_offset_q;
+        stride_q <= field_t'(address_word_i[t*TermWidth+7+:TermWidth-7]);
+        index_q  <= index;
+        target_q <= picked_target_q;
+        offset_q <= times(stride_q, index_q);
       end
     end
 
@@ -99,7 +104,7 @@ module tinytpu_address_unit
 
   always_ff @(posedge clk_i) begin
     if (advance_i) begin
-      multiplied_q <= multiplying_q;
+      multiplied_q <= picked_q;
       instr_o <= resolved;
     end
   end
@@ -107,10 +112,10 @@ module tinytpu_address_unit
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
       valid_q <= '0;
-      multiplying_q <= '0;
+      picked_q <= '0;
     end else if (advance_i) begin
       valid_q <= {valid_q[1:0], valid_i};
-      multiplying_q <= plain;
+      picked_q <= plain;
     end
   end
 

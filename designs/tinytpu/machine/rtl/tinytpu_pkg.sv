@@ -34,9 +34,8 @@ package tinytpu_pkg;
   localparam int PcWidth = $clog2(MaxStatic + 1);
 
   // Wide enough for any row number or loop mask. Address arithmetic may wrap at this width,
-  // because the validator has checked that every resolved field fits. Below 9 bits, synthesis would
-  // build the address unit's multipliers from LUTs, which miss the clock.
-  localparam int FieldWidth = max_of($clog2(max_of(max_of(SpadRows, VrRows), ArRows)), 9);
+  // because the validator has checked that every resolved field fits.
+  localparam int FieldWidth = max_of($clog2(max_of(max_of(SpadRows, VrRows), ArRows)), 8);
 
   typedef logic [FieldWidth-1:0] field_t;
   typedef logic [6:0] count_t;  // rows of an instruction, or trips of a loop
