@@ -1,9 +1,12 @@
 #include "grid/document.h"
 
+#define ZLIB_CONST
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cstring>
+#include <vector>
 
 #include "core/error.h"
 
@@ -12,6 +15,7 @@ namespace {
 
 constexpr std::string_view kGzipMagic = "\x1f\x8b";
 constexpr int kCompressionLevel = 6;
+constexpr std::size_t kTrustedBytes = std::size_t{128} << 20;  // allocated on a file's own word
 
 /// The size that a gzip file's last member claims: usually the whole, but only a hint.
 std::size_t claimed_size(std::string_view gzip) {
@@ -20,40 +24,55 @@ std::size_t claimed_size(std::string_view gzip) {
   return size;
 }
 
+/// Counts what unpacks without keeping it, so a bomb takes no memory. Stops at damage, or past `limit`.
+std::size_t measured_size(std::string_view gzip, std::size_t limit) {
+  z_stream stream{.next_in = reinterpret_cast<const Bytef*>(gzip.data()), .avail_in = static_cast<uInt>(gzip.size())};
+  if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();  // + 16 asks for gzip
+  inflateValidate(&stream, 0);  // unpacking does that
+  std::vector<Bytef> chunk(std::size_t{1} << 18);
+  std::size_t size = 0;
+  for (int status = Z_OK; status == Z_OK && size <= limit;) {
+    stream.next_out = chunk.data();
+    stream.avail_out = static_cast<uInt>(chunk.size());
+    status = inflate(&stream, Z_NO_FLUSH);
+    size += chunk.size() - stream.avail_out;
+    if (status == Z_STREAM_END) status = inflateReset(&stream);
+  }
+  inflateEnd(&stream);
+  return size;
+}
+
 }  // namespace
 
 Document::Document(std::string name, std::string_view bytes, std::size_t max_bytes)
     : name_(std::move(name)) {
   if (bytes.starts_with(kGzipMagic)) {
-    unpack(bytes, max_bytes);
+    const std::size_t claimed = claimed_size(bytes);
+    if (claimed <= std::min(kTrustedBytes, max_bytes) && unpack(bytes, claimed)) return;
+    const std::size_t size = measured_size(bytes, max_bytes);
+    if (size > max_bytes) bad_input("{}: unpacks to more than the limit of {} MiB", name_, max_bytes >> 20);
+    if (!unpack(bytes, size)) bad_input("{}: the gzip data is truncated or damaged", name_);
     return;
   }
   buffer_ = ZeroedArray<char>(bytes.size() + kPadding);
   size_ = bytes.copy(buffer_.data(), bytes.size());
 }
 
-void Document::unpack(std::string_view gzip, std::size_t max_bytes) {
-  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
-      decompressor(libdeflate_alloc_decompressor(), &libdeflate_free_decompressor);
+bool Document::unpack(std::string_view gzip, std::size_t room) {
+  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
+      libdeflate_alloc_decompressor(), &libdeflate_free_decompressor);
   if (!decompressor) throw std::bad_alloc();
-  libdeflate_result result = LIBDEFLATE_INSUFFICIENT_SPACE;
-  for (const std::size_t room : {std::min(claimed_size(gzip), max_bytes), max_bytes}) {
-    buffer_ = ZeroedArray<char>(room + kPadding);
-    size_ = 0;
-    std::string_view rest = gzip;
-    do {
-      std::size_t used = 0;
-      std::size_t made = 0;
-      result = libdeflate_gzip_decompress_ex(decompressor.get(), rest.data(), rest.size(),
-                                             buffer_.data() + size_, room - size_, &used, &made);
-      rest.remove_prefix(used);
-      size_ += made;
-    } while (result == LIBDEFLATE_SUCCESS && rest.starts_with(kGzipMagic));
-    if (result != LIBDEFLATE_INSUFFICIENT_SPACE || room == max_bytes) break;
+  buffer_ = ZeroedArray<char>(room + kPadding);
+  size_ = 0;
+  while (gzip.starts_with(kGzipMagic)) {
+    std::size_t used = 0;
+    std::size_t made = 0;
+    const auto result = libdeflate_gzip_decompress_ex(decompressor.get(), gzip.data(), gzip.size(), buffer_.data() + size_, room - size_, &used, &made);
+    if (result != LIBDEFLATE_SUCCESS) return false;
+    gzip.remove_prefix(used);
+    size_ += made;
   }
-  if (result == LIBDEFLATE_INSUFFICIENT_SPACE)
-    bad_input("{}: unpacks to more than the limit of {} MiB", name_, max_bytes >> 20);
-  if (result != LIBDEFLATE_SUCCESS) bad_input("{}: the gzip data is truncated or damaged", name_);
+  return true;
 }
 
 void write_document(const fs::path& path, std::string_view text) {

@@ -34,7 +34,8 @@ class Document {
   }
 
  private:
-  void unpack(std::string_view gzip, std::size_t max_bytes);
+  /// False if the data is damaged or needs more room.
+  bool unpack(std::string_view gzip, std::size_t room);
 
   std::string name_;
   ZeroedArray<char> buffer_;

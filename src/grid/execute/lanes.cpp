@@ -179,7 +179,7 @@ class Analysis {
       const Node& node = program_.nodes[id];
       if (--budget_ < 0) return false;
       if (!node.is_loop()) {
-        walk_instruction(node);
+        if (!walk_instruction(node)) return false;
         continue;
       }
       const std::uint64_t count = moves_scratch_[id - head_] ? node.count : 1;
@@ -190,15 +190,18 @@ class Analysis {
     return true;
   }
 
-  void walk_instruction(const Node& node) {
+  /// False if the lane writes a word that it read first, and so takes from the lane before it.
+  bool walk_instruction(const Node& node) {
     for (std::uint32_t index = 0; index < operand_count(node.op); ++index) {
       Group* group = scratch_of_[node.first_operand + index - first_operand_];
       if (group == nullptr) continue;
       RowUse& row =
           group->row_at(program_.address_of(program_.operands[node.first_operand + index], trips_));
-      if (index == source_count(node.op)) row.written = true;
+      row.written |= index == source_count(node.op);
       row.read |= !row.written;
+      if (row.read && row.written) return false;
     }
+    return true;
   }
 
   bool mark_rows(Group& group) {
@@ -247,11 +250,7 @@ class Analysis {
 
   /// Nothing if the group carries a value from one lane to another.
   std::optional<Binding::Kind> classify(Group& group) {
-    if (group.is_scratch()) {
-      const bool carries =
-          std::ranges::any_of(group.rows, [](RowUse row) { return row.read && row.written; });
-      return carries ? std::nullopt : std::optional(Binding::Kind::window);
-    }
+    if (group.is_scratch()) return Binding::Kind::window;
     if (group.window.lane_stride == 0) return Binding::Kind::uniform;
     const bool is_direct = group.window.lane_stride == 1 && !is_worth_packing(group);
     if ((group.is_written || !is_direct) && !mark_rows(group)) return std::nullopt;
