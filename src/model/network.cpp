@@ -85,7 +85,7 @@ Tensor run_layer(const MatrixLayer& layer, const RunWorkload& machine, NetworkRu
     const Operands operands = lowering.operands();
     const auto done = machine(lowering.workload(), operands);
     if (done) {
-      run.layers.push_back({layer.node->name, layer.node->op, lowering.workload(), done->cycles,
+      run.layers.push_back({layer.node->name, layer.node->op, lowering.workload(), done->cycles, done->utilisation,
                             lowering.host_steps(), refusal});
       return lowering.finish(operands, done->result);
     }

@@ -13,6 +13,7 @@ namespace tandem::model {
 struct MachineRun {
   std::vector<uint8_t> result;  ///< dense, as golden_result gives it
   uint64_t cycles = 0;
+  double utilisation = 0;
 };
 
 /// Runs a workload on a machine, or says why the machine has no program for it.
@@ -24,6 +25,7 @@ struct LayerRun {
   std::string op;
   Workload workload;  ///< what the machine ran
   uint64_t cycles = 0;
+  double utilisation = 0;
   std::vector<std::string> host_steps;  ///< what was left of the layer
   std::string refusal;                  ///< why the machine did no more of it, if it refused
 };

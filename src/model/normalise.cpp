@@ -56,6 +56,10 @@ std::vector<Node> with_standard_operators(std::vector<Node> original) {
     }
     nodes.push_back(std::move(node));
   }
+  // Runtimes have always dropped a window that starts in the padding; ONNX's shapes do from 22.
+  for (Node& node : nodes) {
+    if (node.op == "MaxPool" || node.op == "AveragePool") node.opset = std::max(node.opset, 22);
+  }
   return nodes;
 }
 

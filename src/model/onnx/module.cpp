@@ -219,6 +219,7 @@ class Library : public OnnxLibrary {
       if (!graph.constants.contains(input.name())) graph.inputs.push_back(input_of(input));
     }
     for (const auto& output : model.graph().output()) graph.outputs.push_back(output.name());
+    if (graph.outputs.empty()) bad_input("the model has no output");
     for (const auto& proto : model.graph().node()) {
       Node node = node_of(proto, opset, file.parent_path(), wanted);
       if (node.op == "Constant") {
