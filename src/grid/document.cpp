@@ -15,6 +15,11 @@ namespace {
 
 constexpr std::string_view kGzipMagic = "\x1f\x8b";
 constexpr int kCompressionLevel = 6;
+
+// Even one instruction repeated packs only 300 to 1, so there is no need to count a bomb to the end.
+constexpr std::size_t kBombRatio = 600;
+constexpr std::size_t kBombBytes = std::size_t{16} << 20;
+
 constexpr std::size_t kTrustedBytes = std::size_t{128} << 20;  // allocated on a file's own word
 
 /// The size that a gzip file's last member claims: usually the whole, but only a hint.
@@ -36,6 +41,7 @@ std::size_t measured_size(std::string_view gzip, std::size_t limit) {
     stream.avail_out = static_cast<uInt>(chunk.size());
     status = inflate(&stream, Z_NO_FLUSH);
     size += chunk.size() - stream.avail_out;
+    if (size > kBombBytes && size / kBombRatio > gzip.size() - stream.avail_in) size = limit + 1;
     if (status == Z_STREAM_END) status = inflateReset(&stream);
   }
   inflateEnd(&stream);
@@ -50,7 +56,9 @@ Document::Document(std::string name, std::string_view bytes, std::size_t max_byt
     const std::size_t claimed = claimed_size(bytes);
     if (claimed <= std::min(kTrustedBytes, max_bytes) && unpack(bytes, claimed)) return;
     const std::size_t size = measured_size(bytes, max_bytes);
-    if (size > max_bytes) bad_input("{}: unpacks to more than the limit of {} MiB", name_, max_bytes >> 20);
+    if (size > max_bytes) {
+      bad_input("{}: unpacks to more than the limit of {} MiB, or of {} times its size", name_, max_bytes >> 20, kBombRatio);
+    }
     if (!unpack(bytes, size)) bad_input("{}: the gzip data is truncated or damaged", name_);
     return;
   }

@@ -2,7 +2,6 @@
 // precede `regions` and a loop's name may follow its body: names are numbered here and resolved
 // afterwards.
 #include <fmt/ranges.h>
-#include <simdjson.h>
 
 #include <bit>
 #include <set>
@@ -12,11 +11,10 @@
 #include "core/text.h"
 #include "grid/canonical_json.h"
 #include "grid/format.h"
+#include "grid/json_cursor.h"
 
 namespace tandem::grid {
 namespace {
-
-namespace ondemand = simdjson::ondemand;
 
 static_assert(Document::kPadding >= simdjson::SIMDJSON_PADDING);
 
@@ -47,11 +45,6 @@ std::string_view first_key(unsigned keys) {
   return kKeyNames.at(static_cast<std::size_t>(std::countr_zero(keys)));
 }
 
-/// Names are a few letters long, too short to be worth a call to memchr.
-bool has_escape(std::string_view text) {
-  return std::ranges::any_of(text, [](char letter) { return letter == '\\'; });
-}
-
 /// Numbers strings in the order they are first seen. The strings must outlive it.
 struct Interner {
   std::unordered_map<std::string_view, std::uint32_t> numbers;
@@ -68,7 +61,7 @@ struct Interner {
   }
 };
 
-class Reader {
+class Reader : JsonCursor {
  public:
   Program read(std::string_view text) && {
     ondemand::document document =
@@ -80,10 +73,10 @@ class Reader {
     std::set<std::string_view> seen;
     for (ondemand::field field : document.get_object()) {
       const std::string_view key = key_of(field);
-      path_.push_back({.key = key});
+      enter(key);
       if (!seen.insert(key).second) fail("is given twice");
       read_top_field(key, field.value());
-      path_.pop_back();
+      leave();
     }
     if (!document.at_end()) fail("text follows the program");
     for (const HeaderField& field : kProgramHeader) {
@@ -98,64 +91,6 @@ class Reader {
   }
 
  private:
-  /// One step of the JSON path: a key, or with no key an index into a list.
-  struct PathStep {
-    std::string_view key;
-    std::size_t index = 0;
-  };
-
-  template <class... Args>
-  [[noreturn, gnu::noinline]] void fail(fmt::format_string<Args...> format, Args&&... args) const {
-    std::string path;
-    for (const auto& [key, index] : path_) {
-      path += key.empty() ? fmt::format("[{}]", index) : "." + excerpt(key, 60);
-    }
-    bad_input("{}: {}", path.empty() ? "top level" : path.substr(1),
-              excerpt(fmt::format(format, std::forward<Args>(args)...), 400));
-  }
-
-  [[gnu::always_inline]] static std::string_view key_of(ondemand::field& field) {
-    const std::string_view raw = field.escaped_key();
-    return has_escape(raw) ? field.unescaped_key(false).value() : raw;
-  }
-
-  template <class Type>
-  [[gnu::always_inline]] Type get(ondemand::value& value, std::string_view kind) const {
-    simdjson::simdjson_result<Type> result = value.get<Type>();
-    if (result.error() != simdjson::SUCCESS) [[unlikely]]
-      refuse_token(value.raw_json_token(), kind);
-    return result.value_unsafe();
-  }
-
-  [[noreturn, gnu::noinline]] void refuse_token(std::string_view token,
-                                                std::string_view kind) const {
-    fail("must be {}, not {}", kind, trim(token));
-  }
-
-  /// Unescaping copies, which for millions of plain names would cost as much as the parsing.
-  std::string_view get_string(ondemand::value& value) const {
-    const std::string_view token = value.raw_json_token();
-    if (token.size() < 2 || token.front() != '"' || token.back() != '"' || has_escape(token)) {
-      return get<std::string_view>(value, "a string");
-    }
-    std::ignore = value.get_raw_json_string().value();
-    return token.substr(1, token.size() - 2);
-  }
-  std::int64_t get_integer(ondemand::value& value) const {
-    return get<std::int64_t>(value, "an integer that fits in 64 bits");
-  }
-
-  template <class ReadItem>
-  void read_list(ondemand::value& value, ReadItem read_item) {
-    auto list = get<ondemand::array>(value, "a list");
-    path_.emplace_back();
-    for (ondemand::value item : list) {
-      read_item(item);
-      ++path_.back().index;
-    }
-    path_.pop_back();
-  }
-
   /// Returns the keys that were there.
   template <unsigned Allowed, class ReadField>
   unsigned read_object(ondemand::value& value, ReadField read_field) {
@@ -170,9 +105,9 @@ class Reader {
       if (key == 0) fail("unknown key {:?}", name);
       if ((seen & key) != 0) fail("key {:?} is given twice", name);
       seen |= key;
-      path_.push_back({.key = name});
+      enter(name);
       read_field(key, field.value());
-      path_.pop_back();
+      leave();
     }
     return seen;
   }
@@ -312,10 +247,10 @@ class Reader {
       if (operand.term_count == kMaxNesting) fail("names more variables than loops can nest");
       if (std::ranges::contains(program_.terms_of(operand), variable, &Term::variable))
         fail("key {:?} is given twice", name);
-      path_.push_back({.key = name});
+      enter(name);
       program_.terms.push_back({.coefficient = get_integer(field.value()), .variable = variable});
       ++operand.term_count;
-      path_.pop_back();
+      leave();
     }
   }
 
@@ -344,7 +279,6 @@ class Reader {
   Program program_;
   Interner regions_;
   Interner variables_;
-  std::vector<PathStep> path_;
 };
 
 /// A syntax error can look like another fault, and the fast parser cannot say where it is.

@@ -1,63 +1,15 @@
 #include "grid/wire_checker.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <unordered_map>
 
+#include "grid/wire_network.h"
+
 namespace tandem::grid {
 namespace {
 
-template <class... Args>
-[[noreturn]] void illegal(Tile tile, Cycle cycle, fmt::format_string<Args...> format,
-                          Args&&... args) {
-  throw IllegalSchedule(fmt::format("tile ({},{}), cycle {}: {}", tile.i, tile.j, cycle,
-                                    fmt::format(format, std::forward<Args>(args)...)));
-}
-
-/// A directed link. A port is the tile under its column, in row -1.
-struct Link {
-  Tile from;
-  Tile to;
-  auto operator<=>(const Link&) const = default;
-};
-
-/// Along the row, then along the column.
-std::vector<Link> route(Tile from, Tile to) {
-  std::vector<Link> links;
-  while (from != to) {
-    Tile next = from;
-    if (from.i != to.i) {
-      next.i += from.i < to.i ? 1 : -1;
-    } else {
-      next.j += from.j < to.j ? 1 : -1;
-    }
-    links.push_back({.from = from, .to = next});
-    from = next;
-  }
-  return links;
-}
-
-std::vector<Link> retraced(std::vector<Link> links) {
-  std::ranges::reverse(links);
-  for (Link& link : links) std::swap(link.from, link.to);
-  return links;
-}
-
-/// A word on a link, and then in the place at its end.
-struct Crossing {
-  Cycle enters = 0;
-  Cycle moves_on = 0;
-  bool is_request = false;  // on its last link, so it may wait in the owner's pending place instead
-};
-
-/// A use of a tile's pending place.
-struct Wait {
-  Tile owner;
-  Cycle from = 0;
-  Cycle until = 0;
-};
+using namespace wire;
 
 struct Service {
   Cycle slot = 0;
@@ -121,8 +73,7 @@ class WireChecker::State {
   }
 
   void barrier() {
-    check_links();
-    check_pending_places();
+    network_.settle();
     feed_inputs();
     serve_accesses();
     collect_outputs();
@@ -133,6 +84,7 @@ class WireChecker::State {
 
   WireReport finish() {
     barrier();
+    report_.cost.energy_fj += network_.energy_fj();
     if (!options_.input) return report_;
     std::size_t sent = 0;
     for (const auto& words : outputs_) sent += words.size();
@@ -169,20 +121,20 @@ class WireChecker::State {
     const std::vector<Link> there = route(line.tile, owner);
     const std::vector<Cycle>& first = access.words[0];
     const std::vector<Cycle>& second = access.words[1];
-    add_word(line.tile, there, first, access.slot, true);
+    network_.add_word(line.tile, there, first, access.slot, true);
     if (is_write) {
-      add_word(line.tile, there, second, access.slot, false);
+      network_.add_word(line.tile, there, second, access.slot, false);
       for (std::size_t hop = 0; hop < there.size(); ++hop) {
         if (second[hop] <= first[hop])
           illegal(line.tile, second[hop], "a write's data is not behind its address");
       }
       return {first.front(), access.slot + 1};
     }
-    add_word(line.tile, retraced(there), second, std::nullopt, false);
+    network_.add_word(line.tile, retraced(there), second, std::nullopt, false);
     if (second.front() <= access.slot)
       illegal(line.tile, second.front(), "a reply leaves before its read is served");
     if (second.front() > access.slot + 1)
-      waits_.push_back({.owner = owner, .from = access.slot + 1, .until = second.front()});
+      network_.add_wait({.owner = owner, .from = access.slot + 1, .until = second.front()});
     return {first.front(), second.back() + 1};
   }
 
@@ -192,63 +144,15 @@ class WireChecker::State {
     const Tile port{.i = line.tile.i, .j = -1};
     const std::vector<Cycle>& word = access.words[0];
     if (line.op == Op::recv) {
-      add_word(line.tile, route(port, line.tile), word, access.slot, false);
+      network_.add_word(line.tile, route(port, line.tile), word, access.slot, false);
       receives_[port.i].push_back({.at_port = word.front(), .instruction = instructions_.size()});
       return {word.front(), access.slot + 1};
     }
-    add_word(line.tile, route(line.tile, port), word, std::nullopt, false);
+    network_.add_word(line.tile, route(line.tile, port), word, std::nullopt, false);
     if (word.front() <= access.slot)
       illegal(line.tile, word.front(), "a word is sent before it is read");
     sends_[port.i].push_back({.at_port = word.back(), .instruction = instructions_.size()});
     return {access.slot, word.back() + 1};
-  }
-
-  /// A word that is not `served` by a scratch is taken as soon as it arrives.
-  void add_word(Tile issuer, const std::vector<Link>& links, const std::vector<Cycle>& enters,
-                std::optional<Cycle> served, bool is_request) {
-    if (enters.size() != links.size()) {
-      illegal(issuer, enters.empty() ? 0 : enters.front(), "a word's path has {} links, not {}",
-              links.size(), enters.size());
-    }
-    for (std::size_t hop = 0; hop < links.size(); ++hop) {
-      const bool is_last = hop + 1 == links.size();
-      const Cycle moves_on = is_last ? served.value_or(enters[hop] + 1) : enters[hop + 1];
-      if (moves_on <= enters[hop])
-        illegal(issuer, moves_on, "a word moves on before it has crossed its link");
-      crossings_[links[hop]].push_back(
-          {.enters = enters[hop], .moves_on = moves_on, .is_request = is_request && is_last});
-      const bool is_port_link = links[hop].from.j < 0 || links[hop].to.j < 0;
-      report_.cost.energy_fj += is_port_link ? 64U : 128U;
-    }
-  }
-
-  void check_links() {
-    for (auto& [link, crossings] : std::exchange(crossings_, {})) {
-      std::ranges::sort(crossings, {}, &Crossing::enters);
-      for (std::size_t index = 1; index < crossings.size(); ++index) {
-        const Crossing& ahead = crossings[index - 1];
-        const Cycle enters = crossings[index].enters;
-        if (enters == ahead.enters)
-          illegal(link.from, enters, "rule 3: two words enter its link to ({},{})", link.to.i,
-                  link.to.j);
-        if (enters >= ahead.moves_on) continue;
-        if (!ahead.is_request)
-          illegal(link.to, enters,
-                  "rule 4: a word comes from ({},{}) while another waits in that link's place",
-                  link.from.i, link.from.j);
-        waits_.push_back({.owner = link.to, .from = enters, .until = ahead.moves_on});
-      }
-    }
-  }
-
-  void check_pending_places() {
-    std::ranges::sort(waits_, {}, [](const Wait& wait) { return std::tie(wait.owner, wait.from); });
-    const auto overlap = std::ranges::adjacent_find(waits_, [](const Wait& a, const Wait& b) {
-      return a.owner == b.owner && b.from < a.until;
-    });
-    if (overlap != waits_.end())
-      illegal(overlap->owner, overlap[1].from, "rule 4: two requests are pending");
-    waits_.clear();
   }
 
   void feed_inputs() {
@@ -319,6 +223,7 @@ class WireChecker::State {
 
   WireCheckOptions options_;
   WireReport report_;
+  Network network_;
   std::vector<Cycle> free_from_ = std::vector<Cycle>(kTiles);  // by processor
   Cycle barrier_at_ = 0;
   std::uint64_t interval_ = 1;
@@ -329,8 +234,6 @@ class WireChecker::State {
   // Since the last barrier:
   std::vector<Instruction> instructions_;
   std::vector<Service> services_;
-  std::map<Link, std::vector<Crossing>> crossings_;
-  std::vector<Wait> waits_;
   std::map<int, std::vector<TapeUse>> receives_;  // by port
   std::map<int, std::vector<TapeUse>> sends_;
 };

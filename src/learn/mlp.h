@@ -13,6 +13,7 @@ namespace tandem::learn {
 
 /// Each initial weight and each of Adam's bias corrections is an instruction of its own.
 inline constexpr std::int64_t kMaxMlpLiterals = 4'000'000;
+inline constexpr std::int64_t kMaxNewtonSteps = 10'000;
 
 struct MlpSettings {
   std::int64_t features = 0;
@@ -31,6 +32,11 @@ struct MlpSettings {
 [[nodiscard]] MlpSettings mlp_preset(std::string_view name);
 
 /// Throws InputError for settings out of range.
+void validate(const MlpSettings& settings);
+
+[[nodiscard]] Json to_json(const MlpSettings& settings);
+
+/// Validates the settings, and records them as the program's metadata.
 [[nodiscard]] grid::Program mlp_program(const MlpSettings& settings);
 
 }  // namespace tandem::learn
