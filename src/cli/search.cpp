@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/target_arguments.h"
+#include "cli/search_arguments.h"
 #include "core/text.h"
 #include "report/search_text.h"
 #include "search/summary.h"
@@ -15,16 +15,7 @@ using namespace search;
 class SearchCommand : public Command {
  public:
   void declare(Arguments& arguments) override {
-    declare_measured_target(arguments, choice_);
-    arguments.add("--out", options_.out, "The run's folder, runs/NAME by default; it is resumed")
-        .shown_as("RUN");
-    arguments.add("--iterations", options_.iterations, "Candidates in all; 12 by default")
-        .range(0, 1e9);
-    arguments.add("--workers", options_.workers, "Evaluations at once").range(1, kMaxWorkers);
-    arguments.add("--seed", options_.seed, "Of proposals and operands; 1 by default");
-    arguments.add("--hours", options_.hours, "Start no new work after this long").range(0, 1e5);
-    arguments.add("--limit", options_.limits, "The most that the best may use, as dsp=16; repeats")
-        .shown_as("COST=N");
+    declare_search(arguments, choice_, options_);
   }
 
   Exit run(const Output& output) override {
@@ -34,7 +25,8 @@ class SearchCommand : public Command {
     const Standings standings = read_standings(store);
     Json json = output.wants_json() ? run_json(store, standings) : Json();
     json["ending"] = to_string(result.ending);
-    output.print(json, standings_text(standings) + closing(store, standings, result.ending));
+    output.print(json, standings_text(standings) + spend_text(store) + closing(store, standings, result.ending));
+    if (result.ending == Ending::agents_failed) return kToolFailed;
     return result.ending == Ending::control_rejected ? kRejected : kDone;
   }
 

@@ -7,6 +7,8 @@
 
 #include "core/text.h"
 #include "report/table.h"
+#include "search/ledger.h"
+#include "search/summary.h"
 
 namespace tandem {
 namespace {
@@ -16,6 +18,10 @@ using namespace search;
 constexpr size_t kRowsOfEachKind = 15;
 constexpr size_t kMostPrimaryColumns = 5;
 constexpr size_t kSummaryLetters = 240;
+
+std::string one_line(const std::string& text) {
+  return replace_all(text.substr(0, kSummaryLetters), "\n", " ");
+}
 
 bool shows_primaries(const Standings& standings) {
   const size_t count = standings.primary_names.size();
@@ -37,7 +43,7 @@ std::vector<std::string> row(const Standings& standings, const Candidate& candid
                             : std::ranges::contains(standings.front, candidate.id);
   std::vector<std::string> cells{fmt::to_string(candidate.id),
                                  candidate.outcome + (on_front ? " *" : "")};
-  std::string words = replace_all(candidate.summary.substr(0, kSummaryLetters), "\n", " ");
+  std::string words = one_line(candidate.summary);
   if (const auto& score = candidate.score) {
     for (const uint64_t cost : score->primary) {
       if (shows_primaries(standings)) cells.push_back(with_commas(cost));
@@ -102,6 +108,21 @@ std::string standings_text(const Standings& standings) {
                      count_of(tally["win"], "win"), count_of(tally["trade"], "trade"),
                      count_of(tally["regression"], "regression"), with_commas(tally["rejected"]),
                      best_line(standings));
+}
+
+std::string spend_text(const RunStore& store) {
+  const Json calls = calls_json(store);
+  if (calls.empty()) return {};
+  std::map<int64_t, Json> latest;
+  for (const Json& call : calls) latest[call["worker"]] = call;
+  Table table({"worker", "iteration", "latest call", "model", "note"});
+  for (const auto& [worker, call] : latest) {
+    table.add({fmt::to_string(worker), to_text(call["iteration"]), call["outcome"], call["model"],
+               one_line(call["note"])});
+  }
+  return fmt::format("\n{}Spent ${:.2f} of ${:.2f} in {}.\n", table.text(),
+                     spent_usd(store.database()), store.info().budget_usd.value_or(0),
+                     count_of(calls.size(), "call"));
 }
 
 }  // namespace tandem

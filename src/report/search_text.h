@@ -10,4 +10,7 @@ namespace tandem {
 /// Of a long run it shows the best few of each kind.
 [[nodiscard]] std::string standings_text(const search::Standings& standings);
 
+/// What a run has spent, and each worker's latest call; empty if no agent has been called.
+[[nodiscard]] std::string spend_text(const search::RunStore& store);
+
 }  // namespace tandem

@@ -7,9 +7,8 @@
 #include "search/workers.h"
 
 namespace tandem::search {
-namespace {
 
-RunInfo describe(const fs::path& folder, const TargetSpec& spec, const Target& target,
+RunInfo describe_run(const fs::path& folder, const TargetSpec& spec, const Target& target,
                  std::optional<uint64_t> seed) {
   RunInfo info{.design = spec.name,
                .options = spec.options,
@@ -24,12 +23,10 @@ RunInfo describe(const fs::path& folder, const TargetSpec& spec, const Target& t
   return info;
 }
 
-}  // namespace
-
 Run::Run(const fs::path& folder, const TargetSpec& spec, SharedTarget target,
          std::optional<uint64_t> seed)
     : target_(std::move(target)),
-      store_(folder, spec, describe(folder, spec, *target_, seed)),
+      store_(folder, spec, describe_run(folder, spec, *target_, seed)),
       evaluator_([this, options = EvaluationOptions{.seed = store_.info().seed}](
                      const FileTree& machine) { return target_->evaluate(machine, options); }) {}
 
@@ -80,7 +77,7 @@ fs::path default_run_folder(const TargetSpec& spec, const Target& target,
   for (int number = 1;; ++number) {
     fs::path folder = number == 1 ? first : fmt::format("{}-{}", first, number);
     if (!RunStore::exists(folder) ||
-        !RunStore(folder).difference(spec, describe(folder, spec, target, seed.value_or(1)))) {
+        !RunStore(folder).difference(spec, describe_run(folder, spec, target, seed.value_or(1)))) {
       return folder;
     }
   }

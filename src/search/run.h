@@ -46,6 +46,10 @@ class Run {
   std::set<CandidateId> in_hand_;
 };
 
+/// What the run in `folder` would be of. Without a seed it keeps its own, or takes 1.
+[[nodiscard]] RunInfo describe_run(const fs::path& folder, const TargetSpec& spec,
+                                   const Target& target, std::optional<uint64_t> seed);
+
 /// Where a search of this design goes by default: runs/NAME, or the first of runs/NAME-2,
 /// runs/NAME-3... that holds no run of anything else.
 [[nodiscard]] fs::path default_run_folder(const TargetSpec& spec, const Target& target,

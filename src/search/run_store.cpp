@@ -82,13 +82,8 @@ RunStore::RunStore(fs::path folder, const TargetSpec& spec, const RunInfo& info)
       control_(subtree(spec.files, kMachineFolder)) {
   database_.transaction([&] {
     if (database_.run("SELECT id FROM run")) {
-      const auto other = difference(spec, info);
-      if (!other) return;
-      if (database_.run("SELECT 1 FROM candidates WHERE id > 0 UNION ALL SELECT 1 FROM spend "
-                        "UNION ALL SELECT 1 FROM files WHERE owner != 'design' LIMIT 1")) {
-        bad_input("{} holds a run with {}, so it cannot be resumed; choose another --out",
-                  folder_.string(), *other);
-      }
+      if (!difference(spec, info)) return;
+      require_room_for(spec, info);
       for (const std::string table : {"results", "candidates", "files"}) {
         database_.run("DELETE FROM " + table);
       }
@@ -108,6 +103,15 @@ std::optional<std::string> RunStore::difference(const TargetSpec& spec, const Ru
   if (stored.seed != info.seed) return fmt::format("--seed {}", stored.seed);
   if (stored.tools != info.tools) return fmt::format("other tool versions, {}", stored.tools);
   return std::nullopt;
+}
+
+void RunStore::require_room_for(const TargetSpec& spec, const RunInfo& info) const {
+  const auto other = difference(spec, info);
+  if (other && database_.run("SELECT 1 FROM candidates WHERE id > 0 UNION ALL SELECT 1 FROM spend "
+                             "UNION ALL SELECT 1 FROM files WHERE owner != 'design' LIMIT 1")) {
+    bad_input("{} holds a run with {}, so it cannot be resumed; choose another --out",
+              folder_.string(), *other);
+  }
 }
 
 TargetSpec RunStore::spec() const {

@@ -77,6 +77,9 @@ class RunStore {
   [[nodiscard]] std::optional<std::string> difference(const TargetSpec& spec,
                                                       const RunInfo& info) const;
 
+  /// Throws InputError if this is a run of anything else, and has work in it.
+  void require_room_for(const TargetSpec& spec, const RunInfo& info) const;
+
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   [[nodiscard]] const FileTree& control_machine() const { return control_; }
   [[nodiscard]] TargetSpec spec() const;

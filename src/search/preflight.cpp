@@ -1,0 +1,110 @@
+#include "search/preflight.h"
+
+#include <fmt/ranges.h>
+
+#include "core/error.h"
+#include "core/installation.h"
+#include "core/progress.h"
+#include "core/sandbox.h"
+#include "search/agents/turn.h"
+#include "search/cluster/cluster.h"
+#include "search/standings.h"
+
+namespace tandem::search {
+namespace {
+
+struct ControlRejected : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+Check attempt(std::string name, const std::function<std::string()>& trial) {
+  using enum Check::Result;
+  const Progress progress("checking the " + name);
+  try {
+    return {.name = name, .detail = trial()};
+  } catch (const ControlRejected& error) {
+    return {.name = name, .result = rejected, .detail = error.what()};
+  } catch (const InputError& error) {
+    return {.name = name, .result = bad_input, .detail = error.what()};
+  } catch (const ToolError& error) {
+    return {.name = name, .result = tool_failed, .detail = error.what()};
+  }
+}
+
+std::string check_tools() {
+  for (const char* name : {"g++", "yosys", "verilator_bin", "git"}) std::ignore = tool(name);
+  std::vector<std::string> versions;
+  for (const auto& [name, version] : tool_versions()) {
+    versions.push_back(fmt::format("{} {}", name, version));
+  }
+  return fmt::to_string(fmt::join(versions, ", "));
+}
+
+std::string check_budget(const SwarmPlan& plan, const fs::path& folder) {
+  const BudgetOptions& budget = plan.budget;
+  double left = budget.run_usd;
+  if (RunStore::exists(folder)) left -= spent_usd(RunStore(folder).database());
+  if (budget.total_usd) left = std::min(left, *budget.total_usd - spent_usd(open_shared_ledger()));
+  const std::string amounts =
+      fmt::format("${:.2f} is left, and a call reserves ${:.2f}", left, budget.call_usd);
+  if (left + 1e-9 < budget.call_usd) throw InputError(amounts);
+  return amounts + (plan.agent.name == "codex" && !plan.agent.price
+                        ? "; without --prices, codex is stopped only by --call-minutes"
+                        : "");
+}
+
+std::string check_control(const Evaluation& control, const Target& target) {
+  if (const auto& rejection = control.rejection) {
+    throw ControlRejected(fmt::format("rejected at {}: {}", rejection->gate, rejection->reason));
+  }
+  return fmt::format("{} {}", with_commas(score_of(control)->total), target.primary_unit());
+}
+
+}  // namespace
+
+std::vector<Check> preflight(const TargetSpec& spec, const Target& target,
+                             const SearchOptions& options) {
+  std::ignore = parse_limits(options.limits, target.secondary_names());
+  const std::optional<SwarmPlan> swarm = plan_swarm(options);
+  const fs::path folder =
+      options.out.empty() ? default_run_folder(spec, target, options.seed) : options.out;
+  const RunInfo info = describe_run(folder, spec, target, options.seed);
+  std::vector<Check> checks;
+  const auto check = [&](const char* name, const std::function<std::string()>& trial) {
+    checks.push_back(attempt(name, trial));
+  };
+  check("tools", check_tools);
+  check("sandbox", [&] {
+    if (swarm) require_sandbox("an agent");
+    return sandbox_problem() ? "none; the knob search runs without" : "bubblewrap works";
+  });
+  std::optional<Cluster> cluster;
+  if (!options.ray.empty()) {
+    check("cluster", [&] {
+      cluster.emplace(options.ray);
+      if (swarm) cluster->check_agent(swarm->agent);
+      return swarm ? "connected, and a node can run the agent" : "connected";
+    });
+  } else if (swarm) {
+    check("agent", [&] { return find_agent(swarm->agent).string(); });
+    check("credentials", [&] {
+      check_credentials(swarm->agent);
+      return swarm->agent.name.empty() ? "the command's own affair" : "present, not tried";
+    });
+  }
+  if (swarm) check("budget", [&] { return check_budget(*swarm, folder); });
+  check("run", [&] {
+    if (!RunStore::exists(folder)) return folder.string() + " will be started";
+    RunStore(folder).require_room_for(spec, info);
+    return folder.string() + " will be resumed";
+  });
+  check("control", [&] {
+    const FileTree machine = subtree(spec.files, kMachineFolder);
+    return check_control(cluster ? cluster->evaluate(spec, info.seed, machine)
+                                 : target.evaluate(machine, {.seed = info.seed}),
+                         target);
+  });
+  return checks;
+}
+
+}  // namespace tandem::search
