@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.29)
+cmake_minimum_required(VERSION 3.31)
 project(Tandem VERSION 0.1.0 LANGUAGES CXX)
 
 option(TANDEM_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
@@ -44,9 +44,9 @@ tandem_light(tandem)
 add_custom_target(product DEPENDS tandem ${TANDEM_RUNTIMES})
 
 include(cmake/share.cmake)
-include(cmake/onnx.cmake OPTIONAL)
-include(cmake/python.cmake OPTIONAL)
-include(cmake/install.cmake OPTIONAL)
+include(cmake/onnx.cmake)
+include(cmake/python.cmake)
+include(cmake/install.cmake)
 
 if(TANDEM_CHECK_TOOLS)
   enable_testing()

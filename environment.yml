@@ -6,7 +6,7 @@ channels:
 dependencies:
   # Building Tandem, and the encoders and simulators it compiles while running
   - gxx=15
-  - cmake>=3.28
+  - cmake>=3.31
   - ninja
   - mold
   # RTL
@@ -25,6 +25,7 @@ dependencies:
   - libsqlite=3
   - nlohmann_json=3.12
   - openssl=3
+  - plotly=7  # only its plotly.js, for reports
   - simdjson=4
   - tbb-devel
   - tomlplusplus=3

@@ -23,7 +23,8 @@ install(TARGETS tandem tandem_library tandem_onnx
 install(TARGETS ${TANDEM_RUNTIMES} ARCHIVE DESTINATION ${root}/lib/tandem)
 install(DIRECTORY ${TANDEM_SHARED_FOLDERS} examples DESTINATION ${root}/share/tandem
   PATTERN ".*" EXCLUDE PATTERN __pycache__ EXCLUDE)
-install(FILES ${TANDEM_SHARE}/toolchain DESTINATION ${root}/share/tandem)
+install(FILES ${TANDEM_SHARE}/toolchain ${TANDEM_SHARE}/plotly.min.js.gz
+  DESTINATION ${root}/share/tandem)
 
 # find_package(Tandem)
 install(DIRECTORY src/ sdk/ DESTINATION ${root}/include/tandem

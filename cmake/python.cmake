@@ -11,9 +11,10 @@ find_package(Python 3.12 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED HINTS ${Python_SITELIB})
 
 file(GLOB binding_sources CONFIGURE_DEPENDS python/bindings/*.cpp)
-nanobind_add_module(tandem_python NOMINSIZE ${binding_sources})
+nanobind_add_module(tandem_python NOMINSIZE NB_SUPPRESS_WARNINGS ${binding_sources})
 target_link_libraries(tandem_python PRIVATE tandem_library)
 target_compile_options(tandem_python PRIVATE -O1)
+target_compile_options(nanobind-static PRIVATE -w)
 
 # As deep below lib/ as an installed package is, so that one search path finds the library.
 set(package_folder ${PROJECT_BINARY_DIR}/lib/python/site-packages/tandem)

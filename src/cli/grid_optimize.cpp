@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "core/text.h"
+#include "report/grid_page.h"
 #include "report/plan_text.h"
 
 namespace tandem::cli {
@@ -33,6 +34,8 @@ class GridOptimizeCommand : public Command {
                    "only place words, and write a program that the benchmark's scorer reads");
     arguments.add("-o,--output", output_, "where to write the choice; gzipped if it ends in .gz")
         .shown_as("FILE");
+    arguments.add("--report", page_, "write an HTML page of the front and the choice")
+        .shown_as("FILE");
   }
 
   Exit run(const Output& output) override {
@@ -42,6 +45,13 @@ class GridOptimizeCommand : public Command {
         plan::optimize(plan::read_scored(grid::Document::read(program_)), options_);
     Json object = to_json(optimized);
     std::string text = front_text(optimized);
+    if (optimized.best && !output_.empty()) {
+      plan::write_runnable(output_, optimized.best->runnable);
+      text += fmt::format("\nWrote {}: {} mJ, {} ms.\n", output_.string(),
+                          grid::in_millijoules(optimized.best->score.cost),
+                          grid::in_milliseconds(optimized.best->score.cost));
+    }
+    if (!page_.empty()) write_grid_report(page_, program_, optimized);
     if (!optimized.best) {
       const std::string reason =
           fmt::format("nothing was found within {} fJ{}", with_commas(*options_.max_energy_fj),
@@ -50,12 +60,6 @@ class GridOptimizeCommand : public Command {
       output.print(object, fmt::format("{}\nNo file was written: {}.\n", text, reason));
       return kRejected;
     }
-    if (!output_.empty()) {
-      plan::write_runnable(output_, optimized.best->runnable);
-      text += fmt::format("\nWrote {}: {} mJ, {} ms.\n", output_.string(),
-                          grid::in_millijoules(optimized.best->score.cost),
-                          grid::in_milliseconds(optimized.best->score.cost));
-    }
     output.print(object, text);
     return kDone;
   }
@@ -63,6 +67,7 @@ class GridOptimizeCommand : public Command {
  private:
   fs::path program_;
   fs::path output_;
+  fs::path page_;
   std::string goal_ = "energy";
   std::string max_energy_;
   plan::OptimizeOptions options_;

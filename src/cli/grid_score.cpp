@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "grid/score_file.h"
+#include "report/grid_page.h"
 #include "report/grid_text.h"
 
 namespace tandem::cli {
@@ -13,6 +14,8 @@ class GridScore : public Command {
         .add("-o,--output", folder_,
              "Write the full score, with its hashes, to DIR/grid-score.json")
         .shown_as("DIR");
+    arguments.add("--report", page_, "Write an HTML page of where the energy goes")
+        .shown_as("FILE");
   }
 
   Exit run(const Output& output) override {
@@ -20,6 +23,7 @@ class GridScore : public Command {
     const Json object =
         folder_.empty() ? grid::to_json(scored.score) : grid::full_score_json(scored);
     if (!folder_.empty()) write_file(folder_ / grid::kScoreFile, to_text(object, true) + '\n');
+    if (!page_.empty()) write_grid_report(page_, program_, scored.score);
     output.print(object, score_text(scored.score));
     return kDone;
   }
@@ -27,6 +31,7 @@ class GridScore : public Command {
  private:
   fs::path program_;
   fs::path folder_;
+  fs::path page_;
 };
 
 const Registration<GridScore> registration(

@@ -4,6 +4,7 @@
 
 #include "cli/search_arguments.h"
 #include "core/text.h"
+#include "report/run_page.h"
 #include "report/search_text.h"
 #include "search/summary.h"
 
@@ -14,9 +15,7 @@ using namespace search;
 
 class SearchCommand : public Command {
  public:
-  void declare(Arguments& arguments) override {
-    declare_search(arguments, choice_, options_);
-  }
+  void declare(Arguments& arguments) override { declare_search(arguments, choice_, options_); }
 
   Exit run(const Output& output) override {
     const TargetSpec spec = load_spec(choice_);
@@ -24,8 +23,12 @@ class SearchCommand : public Command {
     const RunStore store(result.folder);
     const Standings standings = read_standings(store);
     Json json = output.wants_json() ? run_json(store, standings) : Json();
+    const std::string page = write_run_report(store, standings);
+    json["report"] = page;
     json["ending"] = to_string(result.ending);
-    output.print(json, standings_text(standings) + spend_text(store) + closing(store, standings, result.ending));
+    output.print(json, standings_text(standings) + spend_text(store) +
+                           closing(store, standings, result.ending) +
+                           fmt::format("Report: {}\n", page));
     if (result.ending == Ending::agents_failed) return kToolFailed;
     return result.ending == Ending::control_rejected ? kRejected : kDone;
   }

@@ -9,14 +9,15 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/gzip.h"
 
 namespace tandem::grid {
 namespace {
 
 constexpr std::string_view kGzipMagic = "\x1f\x8b";
-constexpr int kCompressionLevel = 6;
 
-// Even one instruction repeated packs only 300 to 1, so there is no need to count a bomb to the end.
+// Even one instruction repeated packs only 300 to 1, so there is no need to count a bomb to the
+// end.
 constexpr std::size_t kBombRatio = 600;
 constexpr std::size_t kBombBytes = std::size_t{16} << 20;
 
@@ -29,11 +30,13 @@ std::size_t claimed_size(std::string_view gzip) {
   return size;
 }
 
-/// Counts what unpacks without keeping it, so a bomb takes no memory. Stops at damage, or past `limit`.
+/// Counts what unpacks without keeping it, so a bomb takes no memory. Stops at damage, or past
+/// `limit`.
 std::size_t measured_size(std::string_view gzip, std::size_t limit) {
-  z_stream stream{.next_in = reinterpret_cast<const Bytef*>(gzip.data()), .avail_in = static_cast<uInt>(gzip.size())};
+  z_stream stream{.next_in = reinterpret_cast<const Bytef*>(gzip.data()),
+                  .avail_in = static_cast<uInt>(gzip.size())};
   if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();  // + 16 asks for gzip
-  inflateValidate(&stream, 0);  // unpacking does that
+  inflateValidate(&stream, 0);                                                // unpacking does that
   std::vector<Bytef> chunk(std::size_t{1} << 18);
   std::size_t size = 0;
   for (int status = Z_OK; status == Z_OK && size <= limit;) {
@@ -57,7 +60,8 @@ Document::Document(std::string name, std::string_view bytes, std::size_t max_byt
     if (claimed <= std::min(kTrustedBytes, max_bytes) && unpack(bytes, claimed)) return;
     const std::size_t size = measured_size(bytes, max_bytes);
     if (size > max_bytes) {
-      bad_input("{}: unpacks to more than the limit of {} MiB, or of {} times its size", name_, max_bytes >> 20, kBombRatio);
+      bad_input("{}: unpacks to more than the limit of {} MiB, or of {} times its size", name_,
+                max_bytes >> 20, kBombRatio);
     }
     if (!unpack(bytes, size)) bad_input("{}: the gzip data is truncated or damaged", name_);
     return;
@@ -67,15 +71,17 @@ Document::Document(std::string name, std::string_view bytes, std::size_t max_byt
 }
 
 bool Document::unpack(std::string_view gzip, std::size_t room) {
-  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
-      libdeflate_alloc_decompressor(), &libdeflate_free_decompressor);
+  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
+      decompressor(libdeflate_alloc_decompressor(), &libdeflate_free_decompressor);
   if (!decompressor) throw std::bad_alloc();
   buffer_ = ZeroedArray<char>(room + kPadding);
   size_ = 0;
   while (gzip.starts_with(kGzipMagic)) {
     std::size_t used = 0;
     std::size_t made = 0;
-    const auto result = libdeflate_gzip_decompress_ex(decompressor.get(), gzip.data(), gzip.size(), buffer_.data() + size_, room - size_, &used, &made);
+    const auto result =
+        libdeflate_gzip_decompress_ex(decompressor.get(), gzip.data(), gzip.size(),
+                                      buffer_.data() + size_, room - size_, &used, &made);
     if (result != LIBDEFLATE_SUCCESS) return false;
     gzip.remove_prefix(used);
     size_ += made;
@@ -84,17 +90,8 @@ bool Document::unpack(std::string_view gzip, std::size_t room) {
 }
 
 void write_document(const fs::path& path, std::string_view text) {
-  if (path.extension() != ".gz") {
-    write_file(path, text);
-    return;
-  }
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(kCompressionLevel), &libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
-  const ZeroedArray<char> packed(libdeflate_gzip_compress_bound(compressor.get(), text.size()));
-  const std::size_t size = libdeflate_gzip_compress(compressor.get(), text.data(), text.size(),
-                                                    packed.data(), packed.span().size());
-  write_file(path, {packed.data(), size});
+  if (path.extension() == ".gz") return write_file(path, gzipped(text));
+  write_file(path, text);
 }
 
 }  // namespace tandem::grid

@@ -1,0 +1,23 @@
+// Unpacks the plotting library and the data, and draws the page.
+
+function unpack(id) {
+  const binary = atob(document.getElementById(id).textContent);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; ++index) bytes[index] = binary.charCodeAt(index);
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).text();
+}
+
+/** Counts beyond 2^53 become BigInts, so that every digit is shown. */
+function parseExactly(text) {
+  return JSON.parse(text, (_, value, context) =>
+    value > Number.MAX_SAFE_INTEGER && /^\d+$/.test(context?.source) ? BigInt(context.source) : value,
+  );
+}
+
+const [library, data] = await Promise.all([unpack("plotly"), unpack("data")]);
+document.head.append(element("script", {}, library));
+const main = document.querySelector("main");
+main.append(...draw(parseExactly(data)).flat().filter(Boolean));
+await Promise.all(drawing);
+main.ariaBusy = "false";

@@ -1,0 +1,38 @@
+#include "report/html_page.h"
+
+#include <openssl/evp.h>
+
+#include "core/gzip.h"
+#include "core/installation.h"
+#include "core/text.h"
+
+namespace tandem {
+namespace {
+
+std::string base64(std::string_view bytes) {
+  std::string text;
+  text.resize_and_overwrite(4 * (bytes.size() / 3 + 1) + 1, [&](char* out, size_t) {
+    return EVP_EncodeBlock(reinterpret_cast<unsigned char*>(out),
+                           reinterpret_cast<const unsigned char*>(bytes.data()), int(bytes.size()));
+  });
+  return text;
+}
+
+std::string asset(const std::string& name) {
+  return read_file(share_folder() / "assets/report" / name);
+}
+
+}  // namespace
+
+std::string html_page(const std::vector<std::string>& scripts, const Json& data) {
+  std::string code = asset("widgets.js") + asset("plots.js");
+  for (const std::string& script : scripts) code += asset(script);
+  std::string page = replace_all(asset("page.html"), "{{style}}", asset("style.css"));
+  page = replace_all(std::move(page), "{{scripts}}", code + asset("start.js"));
+  page = replace_all(std::move(page), "{{version}}", version());
+  page = replace_all(std::move(page), "{{plotly}}",
+                     base64(read_file(share_folder() / "plotly.min.js.gz")));
+  return replace_all(std::move(page), "{{data}}", base64(gzipped(to_text(data))));
+}
+
+}  // namespace tandem
