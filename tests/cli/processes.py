@@ -1,0 +1,40 @@
+"""Starts, watches and isolates the processes of a test."""
+
+import contextlib
+import os
+import time
+from pathlib import Path
+
+from harness import BINARY
+
+#: A command prefix: the same files, but no network beyond loopback, and no process left over.
+LOOPBACK_ONLY = [
+    Path((BINARY.parents[1] / "share/tandem/toolchain").read_text().strip()) / "bin/bwrap",
+    *["--unshare-net", "--unshare-pid", "--die-with-parent"],
+    *["--dev-bind", "/", "/", "--proc", "/proc", "--"],
+]
+
+
+def wait_until(condition):
+    """The limit is only there so that a hang fails; no passing test comes near it."""
+    deadline = time.monotonic() + 900
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def descendants(pid):
+    """The ids of the processes below `pid`."""
+    found = []
+    with contextlib.suppress(OSError):
+        for task in os.listdir(f"/proc/{pid}/task"):
+            for child in Path(f"/proc/{pid}/task/{task}/children").read_text().split():
+                found += [int(child), *descendants(child)]
+    return found
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
