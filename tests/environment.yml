@@ -16,6 +16,7 @@ dependencies:
   - onnxruntime=*=*cpu*
   - nodejs=24
   - ray-core=2.54
+  - playwright-python
   # Linters
   - clang=22
   - clang-format=22

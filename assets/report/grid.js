@@ -14,7 +14,8 @@ function breakdownSections({ breakdown, energy_fj }) {
   const regions = costliest([...breakdown.regions, { name: "(tapes)", ...breakdown.tape }]);
   const hot = new Set(costliest(breakdown.loops));
   const loops = breakdown.loops.filter((loop) => hot.has(loop));
-  const loopName = (loop) => `${loop.variable} ×${shown(loop.count)}, depth ${loop.depth}`;
+  const loopName = ({ variable, count, depth }) =>
+    `${"› ".repeat(depth)}${variable}${count > 1 ? ` ×${shown(count)}` : ""}`;
   return columns(
     bars("regions", "energy (fJ)", regions.map((region) => bar(region.name, region))).section(
       "Energy by region",
@@ -23,7 +24,7 @@ function breakdownSections({ breakdown, energy_fj }) {
       bars("loops", "energy (fJ)", loops.map((loop) => bar(loopName(loop), loop))).section(
         "Energy by loop",
         [],
-        note("In the program's order. A loop includes the loops inside it."),
+        note("In the program's order. A loop includes those inside it, marked ›."),
       ),
   );
 }

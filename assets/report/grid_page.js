@@ -74,8 +74,11 @@ function frontSection({ front, source, lower_bound }) {
 
 function draw(score) {
   const scored = "energy_fj" in score;
-  const gain = (cost) =>
-    score.source ? `; ${significant(Number(score.source[cost]) / Number(score[cost]))}× gain` : "";
+  const gain = (cost) => {
+    if (!score.source) return "";
+    const ratio = Number(score.source[cost]) / Number(score[cost]);
+    return ratio < 1 ? `; ${significant(1 / ratio)}× more` : `; ${significant(ratio)}× less`;
+  };
   const energy = `${shown(score.energy_fj)} fJ${gain("energy_fj")}`;
   const time = `${shown(score.cycles)} cycles${gain("cycles")}`;
   return [

@@ -71,7 +71,6 @@ function bars(name, unit, items) {
       yaxis: axis("", {
         autorange: "reversed",
         showgrid: false,
-        ticksuffix: " ",
         tickvals: rows,
         ticktext: items.map((item) => `${plain(item.label.slice(0, 40))} `),
       }),

@@ -42,5 +42,6 @@ auto without_gil(Work work) {
 void bind_designs(nb::module_& module);
 void bind_grid(nb::module_& module);
 void bind_grid_builder(nb::module_& module);
+void bind_plan_builder(nb::module_& module);
 
 }  // namespace tandem::python

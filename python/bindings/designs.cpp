@@ -1,6 +1,7 @@
 // The mapper, the evaluator, networks, searches and their stores.
 #include "bindings.h"
 #include "model/tensor_file.h"
+#include "report/run_page.h"
 #include "search/search.h"
 #include "search/summary.h"
 #include "targets/evaluate.h"
@@ -82,6 +83,10 @@ nb::object evaluation(const RunStore& store, CandidateId id) {
       without_gil([&] { return read_standings(store).report(store, store.candidate(id)); }));
 }
 
+fs::path write_report(const RunStore& store) {
+  return write_run_report(store, read_standings(store));
+}
+
 std::map<std::string, nb::bytes> machine(const RunStore& store, CandidateId id) {
   std::map<std::string, nb::bytes> files;
   for (const auto& [path, bytes] : store.machine(id)) files.emplace(path, to_bytes(bytes));
@@ -101,6 +106,7 @@ void bind_designs(nb::module_& module) {
       .def("summary", summary)
       .def("evaluation", evaluation)
       .def("machine", machine)
+      .def("report", write_report, nb::call_guard<nb::gil_scoped_release>())
       .def("diff", [](const RunStore& store, CandidateId id) { return to_bytes(store.diff(id)); })
       .def("log", [](const RunStore& store, CandidateId id) { return to_bytes(store.log(id)); });
 }

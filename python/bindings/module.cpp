@@ -1,3 +1,5 @@
+#include <future>
+
 #include "bindings.h"
 #include "core/error.h"
 #include "core/installation.h"
@@ -39,4 +41,5 @@ NB_MODULE(_core, module) {
   bind_designs(module);
   bind_grid(module);
   bind_grid_builder(module);
+  bind_plan_builder(module);
 }

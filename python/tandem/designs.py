@@ -79,7 +79,7 @@ def infer(
     *,
     knobs: Mapping[str, int] | None = None,
 ) -> tuple[dict[str, NDArray[Any]], Report]:
-    """Runs a quantised ONNX model on the design's RTL. Returns its outputs by name, and the cycles."""
+    """Runs a quantised ONNX model on the RTL. Returns its outputs by name, and the cycles."""
     files = {name: io.BytesIO() for name in inputs}
     for name, file in files.items():
         np.save(file, inputs[name])
@@ -108,6 +108,10 @@ class Run:
     def machine(self, candidate: int) -> dict[str, bytes]:
         """The files of the candidate's machine/ folder."""
         return self._store.machine(candidate)
+
+    def report(self) -> Path:
+        """Writes report.html and results.csv in the run's folder, and returns the page's path."""
+        return self._store.report()
 
     def diff(self, candidate: int) -> str:
         return self._store.diff(candidate).decode(errors="surrogateescape")

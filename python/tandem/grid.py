@@ -1,7 +1,8 @@
 """The spatial grid: writing programs, and their exact scores, execution and optimisation."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from typing import Any, Literal
 
@@ -12,10 +13,12 @@ from tandem import _core
 from tandem._core import Index, InputError, Region, Word
 from tandem.designs import AnyPath, Report
 
-__all__ = ["Builder", "Index", "Program", "Region", "Word", "optimize", "run", "score"]
+__all__ = ["Builder", "Index", "PlanBuilder", "Program", "Region", "Word", "optimize", "run", "score"]
 
 #: A Program, the path of a .json or .json.gz file, or a dict in the program or plan format.
 type Source = Program | AnyPath | Mapping[str, Any]
+#: A column and a row.
+type Tile = tuple[int, int]
 
 
 def _json(document: Mapping[str, Any]) -> str:
@@ -55,6 +58,42 @@ class Builder(_core.Builder):
 
     def finish(self, metadata: Mapping[str, Any] | None = None) -> Program:
         """Checks the program and returns it, which leaves the builder empty."""
+        self._metadata(_json(metadata or {}))
+        return Program(self._finish())
+
+
+class PlanBuilder(_core.PlanBuilder):
+    """Writes a plan. Calls of one kind in a row make one phase.
+
+    Each tile has its own copy of the words, which are numbered from 0 through a kernel's regions.
+    """
+
+    def compute(self, tile: Tile, kernel: int, *trips: range) -> None:
+        """The tile runs a kernel, with its outermost loops restricted to `trips`."""
+        self._compute(tile, kernel, [(run.start, len(run), run.step) for run in trips])
+
+    def move(
+        self,
+        source: Tile,
+        read: int,
+        targets: Sequence[Tile],
+        write: int,
+        *,
+        read_strides: Sequence[int] = (),
+        write_strides: Sequence[int] = (),
+    ) -> None:
+        """Copies a word to every target, along a tree. Strides go with the enclosing loops."""
+        self._move(source, read, targets, write, read_strides, write_strides)
+
+    @contextmanager
+    def loop(self, count: int) -> Iterator[None]:
+        """Repeats the compute phases and moves that are written inside the `with` block."""
+        self._begin_loop(count)
+        yield
+        self._end_loop()
+
+    def finish(self, metadata: Mapping[str, Any] | None = None) -> Program:
+        """Assigns the cells, proves the plan legal and returns it."""
         self._metadata(_json(metadata or {}))
         return Program(self._finish())
 

@@ -1,6 +1,6 @@
-#include "accelerator/mapper.h"
+#include "targets/map.h"
+
 #include "cli/target_arguments.h"
-#include "core/error.h"
 #include "report/evaluation_text.h"
 
 namespace tandem::cli {
@@ -16,13 +16,7 @@ class MapCommand final : public Command {
   }
 
   Exit run(const Output& output) override {
-    const TargetSpec spec = load_spec(choice_);
-    if (kind_of(spec) != "accelerator")
-      bad_input("{} is a grid task, which has no mapspace", spec.name);
-    const Design design = read_design(spec);
-    const MachineFiles machine = load_machine(choice_, spec, candidate_);
-    const Json result =
-        map_machine(design, machine.files, machine.folder, design.measured(Scope::report), list_);
+    const Json result = map_design(choice_, candidate_, list_);
     output.print(result, output.wants_json() ? "" : mapping_text(result));
     return result["status"] == "rejected" ? kRejected : kDone;
   }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = ROOT / "build" / "release" / "bin" / "tandem"
+PYTHON_PACKAGES = ROOT / "build" / "release" / "lib" / "python" / "site-packages"
 SHARED_DATA = ROOT.parent / "shared" / "data"
 
 

@@ -7,7 +7,7 @@ import shlex
 import subprocess
 
 import pytest
-from harness import BINARY, ROOT
+from harness import BINARY, PYTHON_PACKAGES, ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("designs/*/README.md")])
 
@@ -48,7 +48,7 @@ def check_command_line(line):
 def test_shell_blocks_run_in_order(page, tmp_path):
     environment = os.environ | {
         "PATH": f"{BINARY.parent}:{os.environ['PATH']}",
-        "PYTHONPATH": str(BINARY.parents[1] / "python"),
+        "PYTHONPATH": str(PYTHON_PACKAGES),
         "ROOT": str(ROOT),
     }
     script = "".join(blocks(page, "sh"))
@@ -60,6 +60,13 @@ def test_shell_blocks_run_in_order(page, tmp_path):
         text=True,
     )
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", pages_with("python"))
+def test_python_blocks_run_in_order(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec("".join(blocks(page, "python")), {})
 
 
 @pytest.mark.parametrize("page", pages_with("console"))

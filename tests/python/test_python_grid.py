@@ -83,6 +83,29 @@ def test_the_optimised_plan_has_the_same_output(command, tape):
     assert grid.optimize(program, max_energy_fj=1)[0] is None
 
 
+def test_a_built_plan_sums_on_one_tile_what_others_square(command):
+    plan, square, add = grid.PlanBuilder(), grid.Builder(), grid.Builder()
+    x = square.region("x", 4)
+    square.mul(x[0], x[0], x[0])
+    x = add.region("x", 4)
+    with add.loop("i", 4) as i:
+        add.add(x[0], x[0], x[i])
+    squaring, adding = plan.kernel(square), plan.kernel(add)
+    for column in range(4):
+        plan.receive(column, (column, 0), 0)
+    with plan.loop(2):
+        for column in range(4):
+            plan.compute((column, 0), squaring)
+    for column in range(1, 4):
+        plan.move((column, 0), 0, [(0, 0)], column)
+    plan.compute((0, 0), adding, range(1, 4))
+    plan.send((0, 0), 0, 0)
+    built = plan.finish()
+    assert grid.run(built, np.float32([1, 2, 3, 4]), dtype=np.float32) == [1 + 16 + 81 + 256]
+    built.save("plan.json")
+    assert command.json("grid", "verify", "plan.json")["cycles"] == grid.score(built)["cycles"]
+
+
 def test_mistakes_name_their_cause(tape):
     with pytest.raises(InputError, match="not float64"):
         grid.run(matrix_times_vector(), tape.astype(np.float64))
