@@ -44,7 +44,6 @@ requirements:
     - git
     - gxx 15.*
     - libonnx 1.22.*
-    - mold
     - nlohmann_json 3.12.*
     - numpy
     - python

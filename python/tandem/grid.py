@@ -13,7 +13,17 @@ from tandem import _core
 from tandem._core import Index, InputError, Region, Word
 from tandem.designs import AnyPath, Report
 
-__all__ = ["Builder", "Index", "PlanBuilder", "Program", "Region", "Word", "optimize", "run", "score"]
+__all__ = [
+    "Builder",
+    "Index",
+    "PlanBuilder",
+    "Program",
+    "Region",
+    "Word",
+    "optimize",
+    "run",
+    "score",
+]
 
 #: A Program, the path of a .json or .json.gz file, or a dict in the program or plan format.
 type Source = Program | AnyPath | Mapping[str, Any]
@@ -103,7 +113,9 @@ def score(program: Source) -> Report:
     return Program(program)._native.score()
 
 
-def run(program: Source, tape: ArrayLike | None = None, *, dtype: DTypeLike = np.uint32) -> NDArray[Any]:
+def run(
+    program: Source, tape: ArrayLike | None = None, *, dtype: DTypeLike = np.uint32
+) -> NDArray[Any]:
     """Executes bit for bit, and returns the output tape's words viewed as `dtype`.
 
     The input tape is the bits of a float32, int32 or uint32 array, in row-major order.

@@ -89,7 +89,9 @@ def svg_text(part):
 
 def points(part, name):
     traces = part.locator(".plot").evaluate("plot => plot.data.map(t => [t.name, t.x, t.y])")
-    return sorted(point for trace, x, y in traces if trace == name for point in zip(x, y, strict=True))
+    return sorted(
+        point for trace, x, y in traces if trace == name for point in zip(x, y, strict=True)
+    )
 
 
 def test_the_front_has_a_choice_of_axes(searched, visit):

@@ -35,7 +35,9 @@ def test_a_search_leaves_a_run_to_read(command):
     [candidate] = run.summary()["candidates"]
     assert run.evaluation(candidate["id"]) == candidate
     assert run.diff(candidate["id"]).count("+default = ") >= 1
-    assert run.machine(0)["knobs.toml"] == (ROOT / "designs/minimal/machine/knobs.toml").read_bytes()
+    assert (
+        run.machine(0)["knobs.toml"] == (ROOT / "designs/minimal/machine/knobs.toml").read_bytes()
+    )
     assert run.report().read_text().startswith("<!doctype html>")
     with pytest.raises(tandem.InputError):
         run.diff(99)

@@ -51,7 +51,16 @@ def test_every_instruction():
     b.send(out)
     minus_6, two, minus_8, minus_3, six = np.float32([-6, 2, -8, -3, 6]).view(np.uint32)
     bitwise = [minus_6 & two, minus_6 | two, minus_6 ^ two]
-    assert list(grid.run(b.finish())) == [minus_8, minus_3, *bitwise, 1, minus_6, six, ~minus_6, two]
+    assert list(grid.run(b.finish())) == [
+        minus_8,
+        minus_3,
+        *bitwise,
+        1,
+        minus_6,
+        six,
+        ~minus_6,
+        two,
+    ]
 
 
 def test_index_arithmetic_takes_numpy_integers():
