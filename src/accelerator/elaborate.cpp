@@ -14,9 +14,13 @@ namespace {
 
 constexpr const char* kKnobsPackage = "knobs_pkg.sv";
 
+constexpr std::string_view kRead =
+    "read_slang --top {} -I in --single-unit --timescale 1ns/1ps --allow-use-before-declare "
+    "--ignore-assertions --unroll-limit 100000 {}";
+
 // Undefined bits are settled here, once, so that synthesis cannot settle them another way.
 constexpr std::string_view kScript = R"(
-read_slang --top {top} -I in --single-unit --timescale 1ns/1ps --allow-use-before-declare --ignore-assertions --unroll-limit 100000 {files}
+{read}
 delete t:$print t:$scopeinfo
 setattr -unset keep
 prep -flatten -top {top}
@@ -39,14 +43,14 @@ std::string without_attributes(std::string_view rtlil) {
 }
 
 /// Packages first: with one compilation unit, that is also where their macros are wanted.
-std::vector<std::string> source_files(const FileTree& rtl) {
+std::string read_command(const FileTree& rtl, const std::string& top) {
   std::vector<std::string> files;
   for (const auto& [path, text] : rtl) {
     if (is_verilog(path)) files.push_back(Workspace::source(path));
   }
   std::ranges::stable_partition(files,
                                 [](const std::string& file) { return file.contains("_pkg."); });
-  return files;
+  return fmt::format(kRead, top, fmt::join(files, " "));
 }
 
 void check_policy(const Workspace& workspace, const Design& design) {
@@ -63,7 +67,7 @@ void check_policy(const Workspace& workspace, const Design& design) {
 Elaborated elaborate_files(const Cache& cache, const Design& design, const FileTree& rtl,
                            const fs::path& shown_folder) {
   const std::string script = fmt::format(kScript, fmt::arg("top", design.top),
-                                         fmt::arg("files", fmt::join(source_files(rtl), " ")));
+                                         fmt::arg("read", read_command(rtl, design.top)));
   const std::string ports = fmt::format("{} {} {} {}", design.program_port_bytes, design.ports.a,
                                         design.ports.b, design.ports.c);
   const std::string key = Sha256().field(rtl).field(script).field(ports).hex();
@@ -82,6 +86,25 @@ Elaborated elaborate_files(const Cache& cache, const Design& design, const FileT
   return netlist;
 }
 
+/// Calls `read(rtl, folder)` until Yosys refuses no more of the design's own run-time checks.
+template <typename Read>
+auto without_run_time_checks(const Design& design, const Candidate& candidate, Read read) {
+  const fs::path folder = candidate.folder / "rtl";
+  FileTree rtl = rtl_with_knobs(candidate);
+  std::vector<std::string> dropped;
+  for (;;) {
+    try {
+      auto result = read(rtl, folder);
+      result.dropped = std::move(dropped);
+      return result;
+    } catch (const Rejected& refused) {
+      const auto disarmed = disarm_run_time_checks(design, folder, rtl, refused.what());
+      if (disarmed.empty()) throw;
+      dropped.append_range(disarmed);
+    }
+  }
+}
+
 }  // namespace
 
 FileTree rtl_with_knobs(const Candidate& candidate) {
@@ -96,20 +119,18 @@ FileTree rtl_with_knobs(const Candidate& candidate) {
 }
 
 Elaborated elaborate(const Cache& cache, const Design& design, const Candidate& candidate) {
-  const fs::path folder = candidate.folder / "rtl";
-  FileTree rtl = rtl_with_knobs(candidate);
-  std::vector<std::string> dropped;
-  for (;;) {
-    try {
-      Elaborated netlist = elaborate_files(cache, design, rtl, folder);
-      netlist.dropped = std::move(dropped);
-      return netlist;
-    } catch (const Rejected& refused) {
-      const auto disarmed = disarm_run_time_checks(design, folder, rtl, refused.what());
-      if (disarmed.empty()) throw;
-      dropped.append_range(disarmed);
-    }
-  }
+  return without_run_time_checks(design, candidate, [&](const FileTree& rtl, const fs::path& folder) {
+    return elaborate_files(cache, design, rtl, folder);
+  });
+}
+
+TopPorts read_ports(const Design& design, const Candidate& candidate) {
+  return without_run_time_checks(design, candidate, [&](const FileTree& rtl, const fs::path& folder) {
+    const Workspace workspace(rtl, folder);
+    (void)workspace.run_yosys("build", fmt::format("{}\nblackbox {}\nwrite_json out/ports.json\n",
+                                                   read_command(rtl, design.top), design.top));
+    return TopPorts{.ports = parse_netlist(workspace.product("ports.json"), design.top).ports};
+  });
 }
 
 }  // namespace tandem

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "accelerator/candidate.h"
+#include "accelerator/netlist.h"
 #include "core/cache.h"
 
 namespace tandem {
@@ -19,6 +20,15 @@ struct Elaborated {
 /// Throws Rejected: at `build` with Yosys's own message, or at `policy`.
 [[nodiscard]] Elaborated elaborate(const Cache& cache, const Design& design,
                                    const Candidate& candidate);
+
+/// The ports of a top module, which need not be Tandem's.
+struct TopPorts {
+  std::map<std::string, Netlist::Pin> ports;
+  std::vector<std::string> dropped;  ///< as above
+};
+
+/// Reads the RTL as `elaborate` does, but applies no policy. Throws Rejected.
+[[nodiscard]] TopPorts read_ports(const Design& design, const Candidate& candidate);
 
 [[nodiscard]] inline bool is_verilog(std::string_view path) {
   return path.ends_with(".sv") || path.ends_with(".v");

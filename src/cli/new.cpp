@@ -28,11 +28,14 @@ class NewCommand final : public Command {
     Json files = Json::array();
     for (const auto& [path, bytes] : design.files) files.push_back(path);
     std::string text = fmt::format("Wrote {} files to {}\n", files.size(), folder_.string());
+    for (const std::string& statement : design.dropped) {
+      text += fmt::format("Evaluation will drop {}\n", statement);
+    }
     for (const std::string& path : design.to_fill_in) {
       text += fmt::format("Complete the parts marked FILL IN in {}\n", (folder_ / path).string());
     }
     text += fmt::format("Measure it with: tandem evaluate {}\n", shell_word(folder_.string()));
-    output.print({{"folder", folder_.string()}, {"files", files}, {"fill_in", design.to_fill_in}},
+    output.print({{"folder", folder_.string()}, {"files", files}, {"fill_in", design.to_fill_in}, {"dropped", design.dropped}},
                  text);
     return kDone;
   }

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "accelerator/elaborate.h"
-#include "accelerator/netlist.h"
 #include "accelerator/rejection.h"
-#include "accelerator/workspace.h"
+#include "accelerator/source_policy.h"
 #include "core/installation.h"
 #include "core/text.h"
 #include "targets/open_target.h"
@@ -55,21 +54,16 @@ FileTree read_sources(const std::vector<std::string>& sources) {
   return rtl;
 }
 
-/// Throws InputError with Yosys's message.
-Ports ports_of(const FileTree& rtl, const std::string& top) {
-  std::string files;
-  for (const auto& [path, text] : rtl) {
-    if (is_verilog(path)) files += " " + Workspace::source(path);
-  }
+/// The ports of `top`, and all that evaluation will drop. Throws InputError with Yosys's message.
+TopPorts inspect(const FileTree& rtl, const std::string& top) {
+  const Design design{.top = top, .control = under("rtl", rtl)};
+  const Candidate candidate{.rtl = rtl, .folder = "machine"};
   try {
-    const Workspace workspace(rtl, "");
-    (void)workspace.run_yosys(
-        "build", fmt::format("read_slang --top {0} -I in --single-unit --timescale 1ns/1ps "
-                             "--allow-use-before-declare --ignore-assertions --unroll-limit 100000{1}\n"
-                             "blackbox {0}\nwrite_json out/ports.json\n", top, files));
-    return parse_netlist(workspace.product("ports.json"), top).ports;
+    TopPorts found = read_ports(design, candidate);
+    found.dropped.append_range(check_sources(design, candidate));
+    return found;
   } catch (const Rejected& unreadable) {
-    bad_input("cannot elaborate module '{}':\n{}", top, unreadable.what());
+    bad_input("cannot read module '{}' from the files given:\n{}", top, unreadable.what());
   }
 }
 
@@ -126,9 +120,10 @@ NewDesign copy_of_design(const std::string& design) {
 NewDesign design_around(const std::vector<std::string>& sources, const std::string& top) {
   if (!is_word(top, "_")) bad_input("'{}' is not a module's name", top);
   FileTree rtl = read_sources(sources);
-  Ports ports = ports_of(rtl, top);
+  TopPorts core = inspect(rtl, top);
+  Ports& ports = core.ports;
 
-  NewDesign design;
+  NewDesign design{.dropped = std::move(core.dropped)};
   Blanks blanks{{"TOP", top}, {"prog", "32"}, {"a", "32"}, {"b", "32"}, {"c", "32"}};
   const Blanks data{{"prog", "prog_rdata_i"}, {"a", "a_rdata_i"}, {"b", "b_rdata_i"}, {"c", "c_wdata_o"}};
   if (std::ranges::all_of(data, [&](const auto& port) { return ports.contains(port.second); })) {

@@ -10,6 +10,7 @@ namespace tandem {
 struct NewDesign {
   FileTree files;
   std::vector<std::string> to_fill_in;
+  std::vector<std::string> dropped;  ///< prints and assertions: kept in the files, but never built
 };
 
 /// A copy of a shipped design or of a design folder. Throws InputError.
