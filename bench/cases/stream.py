@@ -22,6 +22,16 @@ RESNET_18 = [
     "1x512x1000",
 ]
 
+RAGGED = [
+    "1x784x130",
+    "61x75x43",
+    "317x1x317",
+    "17x5x9 batch=140",
+    "conv 64x64x3 filters=8 kernel=7x7 stride=2 pad=3",
+    "conv 28x28x32 filters=32 kernel=3x3 pad=1 groups=32",
+    "conv 15x17x20 filters=20 kernel=3x3 pad=1 groups=4",
+]
+
 
 def shapes(*texts: str) -> str:
     return " ".join(f"--shape '{text}'" for text in texts)
@@ -34,6 +44,7 @@ def showing(command: str, expression: str) -> str:
 
 
 CYCLES = '{s["shape"]: (s["cycles"], s["floor_cycles"]) for s in r["shapes"]}'
+WORST = 'min((round(s["floor_cycles"] / s["cycles"], 3), s["shape"]) for s in r["shapes"])'
 NESTS = 'sum(s["nests"] for s in r["shapes"]), "nests"'
 
 CASES = [
@@ -49,6 +60,13 @@ CASES = [
         showing("tandem evaluate slow --shape 64x64x64", CYCLES),
         setup=SLOW_MEMORY,
         target="17,246 cycles",
+        repeats=1,
+        show_output=True,
+    ),
+    Case(
+        "stream, the worst of some ragged GEMMs and convolutions",
+        showing("tandem evaluate stream " + shapes(*(f"{s} {QUANTISED}" for s in RAGGED)), WORST),
+        target="0.9 of the floor's speed",
         repeats=1,
         show_output=True,
     ),

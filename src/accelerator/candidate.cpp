@@ -110,9 +110,9 @@ void check_runnable(const Design& design, const Candidate& candidate, Tile tile,
                     const Workload& workload) {
   if (!fits(design, candidate, workload)) throw InputError(why_unfit(design, candidate, workload));
   const Layout layout = make_layout(workload, design.ports);
-  const auto least = uint64_t(std::max({workload.multiplies() / tile.k / tile.n,
-                                        layout.b_bytes / design.ports.b,
-                                        layout.c_bytes / design.ports.c}));
+  const auto least =
+      uint64_t(std::max({workload.multiplies() / tile.k / tile.n, layout.b_bytes / design.ports.b,
+                         layout.c_bytes / design.ports.c}));
   if (least > design.run_cycles) {
     bad_input(
         "shape '{}' needs at least {} cycles, over the budget of {} for one run. Cycles are never "

@@ -119,18 +119,21 @@ FileTree rtl_with_knobs(const Candidate& candidate) {
 }
 
 Elaborated elaborate(const Cache& cache, const Design& design, const Candidate& candidate) {
-  return without_run_time_checks(design, candidate, [&](const FileTree& rtl, const fs::path& folder) {
-    return elaborate_files(cache, design, rtl, folder);
-  });
+  return without_run_time_checks(design, candidate,
+                                 [&](const FileTree& rtl, const fs::path& folder) {
+                                   return elaborate_files(cache, design, rtl, folder);
+                                 });
 }
 
 TopPorts read_ports(const Design& design, const Candidate& candidate) {
-  return without_run_time_checks(design, candidate, [&](const FileTree& rtl, const fs::path& folder) {
-    const Workspace workspace(rtl, folder);
-    (void)workspace.run_yosys("build", fmt::format("{}\nblackbox {}\nwrite_json out/ports.json\n",
-                                                   read_command(rtl, design.top), design.top));
-    return TopPorts{.ports = parse_netlist(workspace.product("ports.json"), design.top).ports};
-  });
+  return without_run_time_checks(
+      design, candidate, [&](const FileTree& rtl, const fs::path& folder) {
+        const Workspace workspace(rtl, folder);
+        (void)workspace.run_yosys("build",
+                                  fmt::format("{}\nblackbox {}\nwrite_json out/ports.json\n",
+                                              read_command(rtl, design.top), design.top));
+        return TopPorts{.ports = parse_netlist(workspace.product("ports.json"), design.top).ports};
+      });
 }
 
 }  // namespace tandem

@@ -69,7 +69,9 @@ RunReply Prover::prove(const Trial& trial) {
   if (reply.fault.empty() && reply.c == trial.expected_c) return reply;
 
   if (reply.fault.contains("cycle limit") && trial.request.cycle_limit == rig_.design->run_cycles) {
-    reply.fault += ", the budget for one run, so it is not measured. If the machine is only slow, raise run_cycles in design.toml";
+    reply.fault +=
+        ", the budget for one run, so it is not measured. If the machine is only slow, raise "
+        "run_cycles in design.toml";
   }
   if (!rig_.waves.empty()) write_waves();
   const MemoryTiming& timing = trial.request.timing;

@@ -15,7 +15,8 @@ const std::set<std::string_view> kForbidden{"bind", "\"DPI\"", "\"DPI-C\"", "$re
 const std::set<std::string_view> kDropped{"assert",    "assume",    "cover",     "$display",
                                           "$displayb", "$displayh", "$displayo", "$write",
                                           "$writeb",   "$writeh",   "$writeo"};
-const std::set<std::string_view> kRunTimeChecks{"$error", "$fatal", "$finish", "$monitor", "$stop", "$strobe"};
+const std::set<std::string_view> kRunTimeChecks{"$error",   "$fatal", "$finish",
+                                                "$monitor", "$stop",  "$strobe"};
 
 struct Token {
   std::string_view text;

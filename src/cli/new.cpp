@@ -12,7 +12,8 @@ class NewCommand final : public Command {
     arguments.add("folder", folder_, "The design folder to make").required();
     arguments.add("--from", from_, "The design to copy; minimal unless --rtl is given")
         .shown_as("DESIGN");
-    arguments.add("--rtl", sources_, "Existing Verilog to build the design around: files or folders")
+    arguments
+        .add("--rtl", sources_, "Existing Verilog to build the design around: files or folders")
         .several()
         .shown_as("FILE");
     arguments.add("--top", top_, "The top module of that Verilog").shown_as("MODULE");
@@ -35,7 +36,10 @@ class NewCommand final : public Command {
       text += fmt::format("Complete the parts marked FILL IN in {}\n", (folder_ / path).string());
     }
     text += fmt::format("Measure it with: tandem evaluate {}\n", shell_word(folder_.string()));
-    output.print({{"folder", folder_.string()}, {"files", files}, {"fill_in", design.to_fill_in}, {"dropped", design.dropped}},
+    output.print({{"folder", folder_.string()},
+                  {"files", files},
+                  {"fill_in", design.to_fill_in},
+                  {"dropped", design.dropped}},
                  text);
     return kDone;
   }

@@ -10,8 +10,7 @@ namespace {
 
 /// A tensor's values, cut to the first `period` of them if they only repeat those.
 std::vector<double> values_of(const Tensor& tensor, int64_t period) {
-  std::vector<double> values(tensor.count());
-  for (int64_t i = 0; i < std::ssize(values); ++i) values[i] = tensor.real(i);
+  std::vector<double> values = tensor.reals();
   if (values.empty()) bad_input("a scale, zero point or bias is empty");
   if (period < std::ssize(values) &&
       std::equal(values.begin() + period, values.end(), values.begin())) {

@@ -95,6 +95,7 @@ void read_real_form(MatrixLayer& layer, Values& values) {
   if (!a || !b || !is_byte(a->codes.type) || !is_byte(b->codes.type)) {
     layer.a.codes = values.get(node.input(0));
     layer.b.codes = values.get(node.input(1));
+    layer.addend = optional_input(node, 2, values);
     layer.y_type = layer.a.codes.type;
     return;
   }

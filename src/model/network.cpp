@@ -4,6 +4,7 @@
 
 #include "core/interrupt.h"
 #include "core/text.h"
+#include "model/host/float_layer.h"
 #include "model/lowering.h"
 #include "model/network_inputs.h"
 #include "model/normalise.h"
@@ -60,9 +61,8 @@ void require_constant_weights(const MatrixLayer& layer, const Values& values) {
   }
 }
 
-void require_quantised(const MatrixLayer& layer) {
-  if (layer.quantised()) return;
-  bad_input(
+std::string advice_to_quantise(const MatrixLayer& layer) {
+  return fmt::format(
       "it multiplies {} by {}, but a machine needs int8 or uint8 on both sides; quantise the "
       "model, for example with onnxruntime.quantization.quantize_static",
       name_of(layer.a.codes.type), name_of(layer.b.codes.type));
@@ -85,8 +85,8 @@ Tensor run_layer(const MatrixLayer& layer, const RunWorkload& machine, NetworkRu
     const Operands operands = lowering.operands();
     const auto done = machine(lowering.workload(), operands);
     if (done) {
-      run.layers.push_back({layer.node->name, layer.node->op, lowering.workload(), done->cycles, done->utilisation,
-                            lowering.host_steps(), refusal});
+      run.layers.push_back({layer.node->name, layer.node->op, lowering.workload(), done->cycles,
+                            done->utilisation, lowering.host_steps(), refusal});
       return lowering.finish(operands, done->result);
     }
     refused.push_back(lowering.workload());
@@ -129,11 +129,21 @@ void Network::check(const Tensors& inputs) const {
   naming(file_, [&] {
     check_inputs(graph_, inputs);
     Values values(graph_, inputs, Wanted::shapes);
-    const auto on_layer = [](const MatrixLayer& layer) {
-      require_quantised(layer);
+    // Quantisers leave some layers in floating point, but a model of no others would use no RTL.
+    bool uses_machine = false;
+    std::string first_float;
+    const auto on_layer = [&](const MatrixLayer& layer) {
+      if (layer.quantised()) {
+        uses_machine = true;
+      } else if (!is_float(layer.a.codes.type) || !is_float(layer.b.codes.type)) {
+        throw InputError(advice_to_quantise(layer));
+      } else if (first_float.empty()) {
+        first_float = layer.node->label() + ": " + advice_to_quantise(layer);
+      }
       return Lowering(layer, Share::all).output();
     };
     walk(graph_, values, on_layer, require_host_kernel);
+    if (!uses_machine && !first_float.empty()) throw InputError(first_float);
   });
 }
 
@@ -142,7 +152,12 @@ NetworkRun Network::run(const Tensors& inputs, const RunWorkload& machine) const
   return naming(file_, [&] {
     NetworkRun run;
     Values values(graph_, inputs, Wanted::values);
-    const auto on_layer = [&](const MatrixLayer& layer) { return run_layer(layer, machine, run); };
+    const auto on_layer = [&](const MatrixLayer& layer) {
+      if (layer.quantised()) return run_layer(layer, machine, run);
+      run.host.push_back(
+          {layer.node->name, layer.node->op, Geometry(layer).workload().multiplies()});
+      return compute_float_layer(layer);
+    };
     walk(graph_, values, on_layer, [](const Node&) {});
     for (const std::string& name : graph_.outputs) {
       run.outputs.push_back({name, values.get(name)});

@@ -33,6 +33,7 @@ struct LayerRun {
 struct HostOperation {
   std::string name;
   std::string op;
+  int64_t multiplies = 0;  ///< of a layer that is not quantised
 };
 
 struct NetworkRun {
@@ -51,8 +52,8 @@ class Network {
   /// A workload for each convolution and matrix product, in order.
   [[nodiscard]] std::vector<Layer> layers(const SymbolicSizes& sizes) const;
 
-  /// Runs the layers on `machine` and all else on the host. It needs Wanted::values. What is
-  /// wrong with the model or its inputs is refused before the machine is first called.
+  /// Runs the quantised layers on `machine` and all else on the host. It needs Wanted::values. What
+  /// is wrong with the model or its inputs is refused before the machine is first called.
   [[nodiscard]] NetworkRun run(const Tensors& inputs, const RunWorkload& machine) const;
 
  private:

@@ -15,18 +15,23 @@ using Row = std::vector<std::string>;
 /// Where each field is in a row.
 using Columns = std::map<std::string, size_t>;
 
+constexpr size_t kMaxLinesInRow = 16;
+
 const Row kConvolution{"IFMAP height", "IFMAP width", "filter height", "filter width",
                        "channels",     "num filter",  "stride"};
 const Row kGemm{"M", "N", "K"};
 
-Row cells_of(std::string_view line, char separator) {
+/// A quote is special only where it opens a cell, so the one in `12" panel` is text.
+Row cells_of(std::string_view line, char separator, bool& quoted) {
   Row cells(1);
-  bool quoted = false;
+  bool in_quoted_cell = quoted = false;
   for (const char letter : line) {
-    if (letter == '"') {
+    if (letter == '"' && (in_quoted_cell || trim(cells.back()).empty())) {
+      in_quoted_cell = true;
       quoted = !quoted;
     } else if (letter == separator && !quoted) {
       cells.emplace_back();
+      in_quoted_cell = false;
     } else {
       cells.back() += letter;
     }
@@ -36,17 +41,29 @@ Row cells_of(std::string_view line, char separator) {
   return cells;
 }
 
-std::vector<Row> rows_of(std::string_view text) {
+/// A row for each line. One with a line break inside quotes stands at its last line.
+std::vector<Row> rows_of(std::string_view text, const std::string& file) {
   if (text.starts_with("\ufeff")) text.remove_prefix(3);
-  const std::string lines = replace_all(replace_all(std::string(text), "\r\n", "\n"), "\r", "\n");
+  const std::string plain = replace_all(replace_all(std::string(text), "\r\n", "\n"), "\r", "\n");
+  const std::vector<std::string_view> lines = split(plain, '\n');
   const char separator = std::ranges::max({',', ';', '\t', '|'}, {}, [&](char candidate) {
     // Tabs also pad the cells of tables that use commas.
     const auto uses = [&](auto line) { return std::ranges::count(line, candidate) >= 3; };
-    return std::ranges::count_if(split(lines, '\n'), uses);
+    return std::ranges::count_if(lines, uses);
   });
-  std::vector<Row> rows;
-  for (const std::string_view line : split(lines, '\n')) {
-    rows.push_back(trim(line).starts_with('#') ? Row{} : cells_of(line, separator));
+  std::vector<Row> rows(lines.size());
+  for (size_t first = 0, last = 0; first < lines.size(); first = ++last) {
+    if (trim(lines[first]).starts_with('#')) continue;
+    bool quoted = false;
+    std::string record(lines[first]);
+    Row cells = cells_of(record, separator, quoted);
+    while (quoted) {
+      if (++last == lines.size() || last == first + kMaxLinesInRow) {
+        bad_input("{}:{}: a quote is not closed", file, first + 1);
+      }
+      cells = cells_of(record.append(" ").append(lines[last]), separator, quoted);
+    }
+    rows[last] = std::move(cells);
   }
   return rows;
 }
@@ -62,6 +79,16 @@ std::optional<int64_t> number_in(std::string_view cell) {
 
 int64_t numbers_in(const Row& row) {
   return std::ranges::count_if(row, [](const auto& cell) { return number_in(cell).has_value(); });
+}
+
+/// A lone cell is a section's title, unless it is a layer that has the wrong separators.
+void refuse_unsplit(std::string cell) {
+  std::ranges::replace_if(
+      cell, [](char letter) { return std::string_view(",;|\t").contains(letter); }, ' ');
+  if (std::ranges::count_if(split(cell, ' '),
+                            [](auto word) { return number_in(word).has_value(); }) >= 3) {
+    bad_input("separate the cells with commas, in every row alike");
+  }
 }
 
 /// The field that a header's cell names, or nothing.
@@ -174,7 +201,7 @@ Layer layer_of(const Row& row, const Columns& columns) {
 
 std::vector<Layer> parse_scale_sim(std::string_view text, const std::string& file) {
   if (text.contains('\0')) bad_input("{}: not UTF-8 text; save it as CSV in UTF-8", file);
-  const std::vector<Row> rows = rows_of(text);
+  const std::vector<Row> rows = rows_of(text, file);
   const int64_t numbers_in_a_layer = std::ranges::any_of(rows, is_header) ? 3 : 1;
   std::vector<Layer> layers;
   Row header;
@@ -185,6 +212,8 @@ std::vector<Layer> parse_scale_sim(std::string_view text, const std::string& fil
         header = row;
       } else if (!title && (row.size() > 1 || numbers_in(row) > 0)) {
         layers.push_back(layer_of(row, columns_of(header, row)));
+      } else if (!header.empty() && !row.empty()) {
+        refuse_unsplit(row.front());
       }
     } catch (const InputError& error) {
       bad_input("{}:{}: {}", file, line + 1, printable(error.what()));

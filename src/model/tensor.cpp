@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "core/error.h"
 
@@ -91,6 +92,12 @@ int64_t count_of(const Sizes& shape) {
   return count;
 }
 
+Sizes first_axes(int64_t count) {
+  Sizes axes(count);
+  std::ranges::iota(axes, 0);
+  return axes;
+}
+
 Sizes strides_of(const Sizes& shape) {
   Sizes strides(shape.size(), 1);
   for (size_t axis = shape.size(); axis-- > 1;) strides[axis - 1] = strides[axis] * shape[axis];
@@ -127,6 +134,12 @@ double Tensor::real(int64_t index) const { return load<double>(*this, index); }
 
 int64_t Tensor::integer(int64_t index) const {
   return is_float(type) ? truncated(real(index)) : load<int64_t>(*this, index);
+}
+
+std::vector<double> Tensor::reals() const {
+  std::vector<double> values(count());
+  for (int64_t i = 0; i < std::ssize(values); ++i) values[i] = real(i);
+  return values;
 }
 
 Sizes Tensor::integers() const {

@@ -35,6 +35,8 @@ inline constexpr int64_t kMaxTensorBytes = int64_t{1} << 30;
 
 /// The elements in a shape. Throws InputError for a negative size or an absurd product.
 [[nodiscard]] int64_t count_of(const Sizes& shape);
+/// The axes from 0 up to `count`.
+[[nodiscard]] Sizes first_axes(int64_t count);
 /// The distance in elements along each axis of a row-major array.
 [[nodiscard]] Sizes strides_of(const Sizes& shape);
 
@@ -56,6 +58,7 @@ struct Tensor {
 
   [[nodiscard]] double real(int64_t index) const;
   [[nodiscard]] int64_t integer(int64_t index) const;
+  [[nodiscard]] std::vector<double> reals() const;
   [[nodiscard]] Sizes integers() const;
   /// Rounds to a float type, and truncates to an integer one.
   void set_real(int64_t index, double value) const;

@@ -251,6 +251,15 @@ Layer layer_of(const Mapping& problem, const fs::path& file) {
           .name = file.stem().string()};
 }
 
+/// The YAML parser's own messages do not name these.
+std::string_view likely_cause(std::string_view text) {
+  if (text.contains("{{") || text.contains("{%")) {
+    return ". Of its template, only include_text is expanded; render it first";
+  }
+  const bool odd_spaces = text.contains("\n\t") || text.contains("\u00a0");
+  return odd_spaces ? ". YAML needs plain spaces, and it has tabs or no-break spaces" : "";
+}
+
 }  // namespace
 
 std::vector<Layer> read_timeloop(const fs::path& file) {
@@ -266,9 +275,9 @@ std::vector<Layer> read_timeloop(const fs::path& file) {
     return layers;
   } catch (const std::runtime_error& error) {
     if (text.empty() && std::string_view(error.what()).contains(file.string())) throw;
-    const bool templated = text.contains("{{") || text.contains("{%");
+
     bad_input("{}: {}{}", file.string(), printable(replace_all(error.what(), "yaml-cpp: ", "")),
-              templated ? ". Of its template, only include_text is expanded; render it first" : "");
+              likely_cause(text));
   }
 }
 

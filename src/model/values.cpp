@@ -10,6 +10,7 @@ const Kernels& kernels() {
     Kernels merged = elementwise_kernels();
     merged.merge(movement_kernels());
     merged.merge(reduction_kernels());
+    merged.merge(resize_kernels());
     return merged;
   }();
   return all;

@@ -1,5 +1,7 @@
 #include "model/workload_file.h"
 
+#include <set>
+
 #include "core/text.h"
 #include "model/layer_tables.h"
 #include "model/network.h"
@@ -7,11 +9,29 @@
 namespace tandem {
 namespace {
 
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
+
+bool is_yaml(const fs::path& path) {
+  return extension_of(path) == ".yaml" || extension_of(path) == ".yml";
+}
+
+/// Timeloop keeps a network as a folder with a file for each layer.
+std::vector<Layer> read_problems_in(const fs::path& folder) {
+  const std::set<fs::path> files(fs::directory_iterator(folder), {});
+  std::vector<Layer> layers;
+  for (const fs::path& file : files) {
+    if (is_yaml(file)) layers.append_range(model::read_timeloop(file));
+  }
+  if (layers.empty()) bad_input("{}: the folder has no Timeloop problem (.yaml)", folder.string());
+  return layers;
+}
+
 std::vector<Layer> read_layers(const fs::path& path, const SymbolicSizes& sizes) {
-  const std::string kind = lower_case(path.extension().string());
+  const std::string kind = extension_of(path);
   if (kind == ".onnx") return model::Network(path, model::Wanted::shapes).layers(sizes);
   if (!sizes.empty()) bad_input("{}: only an ONNX model has symbolic sizes", path.string());
-  if (kind == ".yaml" || kind == ".yml") return model::read_timeloop(path);
+  if (fs::is_directory(path)) return read_problems_in(path);
+  if (is_yaml(path)) return model::read_timeloop(path);
   if (kind == ".csv" || kind == ".tsv" || kind == ".txt") {
     return model::parse_scale_sim(read_file(path, model::kMaxTableBytes), path.string());
   }

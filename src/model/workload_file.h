@@ -15,8 +15,8 @@ using SymbolicSizes = std::map<std::string, int64_t>;
 /// Reads settings as users type them: "batch=1". Throws InputError.
 [[nodiscard]] SymbolicSizes parse_symbolic_sizes(const std::vector<std::string>& settings);
 
-/// The matrix work of an ONNX model (.onnx), a SCALE-Sim table (.csv) or a Timeloop problem (.yaml,
-/// .yml), in the file's order. Layers of equal shape come once, with their count. Throws
+/// The matrix work of an ONNX model (.onnx), a SCALE-Sim table (.csv) or Timeloop problems (.yaml,
+/// .yml or a folder of them), in order. Layers of equal shape come once, with their count. Throws
 /// InputError.
 [[nodiscard]] std::vector<Layer> read_workload_file(const fs::path& path,
                                                     const SymbolicSizes& sizes = {});

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "nest/operands.h"
+#include "nest/taps.h"
 
 namespace tandem {
 namespace {
@@ -46,33 +47,21 @@ std::vector<int16_t> centred_weights(const Workload& workload, const Operands& o
 }  // namespace
 
 std::vector<uint8_t> golden_result(const Workload& workload, const Operands& operands) {
-  const Axis& rows = workload.rows;
-  const Axis& columns = workload.columns;
   const std::vector<int16_t> weights = centred_weights(workload, operands);
   const int a_zero = workload.a_zero_point ? value_of(operands.a_zero, workload.a_unsigned) : 0;
   std::vector<uint8_t> result;
   std::vector<uint32_t> sums(size_t(workload.n));
   for (int64_t output = 0; output < workload.m() * workload.groups; ++output) {
     const int64_t group = output % workload.groups;
-    const int64_t x = output / workload.groups % columns.output();
-    const int64_t y = output / workload.groups / columns.output() % rows.output();
-    const int64_t image = output / workload.groups / columns.output() / rows.output();
-    const int64_t filter = (workload.weights_per_image ? image : 0) * workload.groups + group;
     std::ranges::fill(sums, 0);
-    for (int64_t tap = 0; tap < workload.taps(); ++tap) {
-      const int64_t row = y * rows.stride + tap / columns.taps * rows.dilation - rows.pad_before;
-      const int64_t column =
-          x * columns.stride + tap % columns.taps * columns.dilation - columns.pad_before;
-      if (row < 0 || row >= rows.input || column < 0 || column >= columns.input) continue;
-      const int64_t pixel = (image * rows.input + row) * columns.input + column;
-      const uint8_t* a = &operands.a[size_t((pixel * workload.groups + group) * workload.k)];
-      const int16_t* b =
-          &weights[size_t((filter * workload.taps() + tap) * workload.k * workload.n)];
+    for_each_tap(workload, output, [&](int64_t first_input, int64_t first_weight) {
+      const uint8_t* a = &operands.a[size_t(first_input)];
+      const int16_t* b = &weights[size_t(first_weight)];
       for (int32_t k = 0; k < workload.k; ++k) {
         const int input = value_of(a[k], workload.a_unsigned) - a_zero;
         for (uint32_t& sum : sums) sum += uint32_t(input * *b++);
       }
-    }
+    });
     for (size_t n = 0; n < sums.size(); ++n) {
       store(workload, operands, size_t(group) * sums.size() + n, sums[n], result);
     }

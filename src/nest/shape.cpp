@@ -24,6 +24,10 @@ constexpr std::array<Flag, 6> kFlags{{{"a=uint8", &Workload::a_unsigned},
                                       {"bias", &Workload::bias},
                                       {"relu", &Workload::relu}}};
 
+/// Applied in this order.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kSpellings{
+    {{"×", "x"}, {"\t", " "}, {"\u00a0", " "}, {" x ", "x"}, {" = ", "="}}};
+
 /// The numbers of "3x5", which must be as many as one of `counts`.
 std::vector<int32_t> numbers(std::string_view text, std::initializer_list<size_t> counts,
                              std::string_view form) {
@@ -80,7 +84,7 @@ void set_option(Workload& workload, std::string_view word, bool convolution) {
     workload.c_unsigned = value == "uint8";
   } else if (key == "batch") {
     workload.images = number(value);
-    workload.weights_per_image = workload.images > 1;
+    workload.weights_per_image = !convolution && workload.images > 1;
   } else if (word != "a=int8" && word != "b=int8" &&
              !(convolution && set_convolution_option(workload, key, value))) {
     std::vector<std::string> allowed{"batch=N", "out=int32", "out=int8", "out=uint8"};
@@ -146,7 +150,8 @@ std::string convolution_text(const Workload& workload) {
 }  // namespace
 
 Workload parse_shape(std::string_view text) {
-  const std::string plain = replace_all(lower_case(trim(text)), "×", "x");
+  std::string plain = lower_case(trim(text));
+  for (const auto& [typed, meant] : kSpellings) plain = replace_all(plain, typed, meant);
   try {
     return parse_words(split(plain, ' '));
   } catch (const InputError& error) {

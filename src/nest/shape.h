@@ -18,9 +18,7 @@ struct Layer {
 ///
 ///   7x13x5                                    a GEMM, MxKxN
 ///   7x13x5 batch=3                            a batched GEMM
-///   conv 28x28x8 filters=16 kernel=3x3        input HxWxC; also images=, groups=, stride=,
-///   dilation=
-///                                             (N or HxW) and pad= (N, HxW or TxLxBxR)
+///   conv 28x28x8 filters=16 kernel=3x3        input HxWxC; docs/workloads.md has its options
 ///
 /// Either may end with: a=uint8 b=uint8 a_zero b_zero bias relu out=int32|int8|uint8. With no `out`
 /// the result is saturated; int8 and uint8 are requantised.

@@ -19,8 +19,16 @@ std::vector<std::string> row_of(const std::string& name, const std::string& shap
 
 std::string host_text(const Json& report) {
   std::map<std::string, int> counts;
-  for (const Json& operation : report["host"]) ++counts[operation["op"].get<std::string>()];
   std::string lines;
+  for (const Json& operation : report["host"]) {
+    if (operation.contains("multiplies")) {
+      lines += fmt::format("  {}: all {} multiplies, as it is not quantised\n",
+                           operation["name"].get<std::string>(),
+                           with_commas(operation["multiplies"].get<uint64_t>()));
+    } else {
+      ++counts[operation["op"].get<std::string>()];
+    }
+  }
   for (const auto& [op, count] : counts) lines += fmt::format("  {} x {}\n", count, op);
   for (const Json& layer : report["layers"]) {
     if (layer["host_steps"].empty()) continue;
@@ -36,7 +44,8 @@ std::string host_text(const Json& report) {
 std::string inference_text(const Json& report) {
   if (report["status"] == "rejected") return evaluation_text(report);
   Table table({"layer", "shape", "cycles", "utilisation"});
-  for (const Json& layer : report["layers"]) table.add(row_of(layer["name"], layer["shape"], layer));
+  for (const Json& layer : report["layers"])
+    table.add(row_of(layer["name"], layer["shape"], layer));
   table.add(row_of("total", "", report));
   std::string text = table.text() + host_text(report) + "\n";
   for (const Json& output : report["outputs"]) {

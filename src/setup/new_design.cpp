@@ -27,12 +27,15 @@ bool is_rtl(std::string_view path) {
 }
 
 bool is_word(std::string_view text, std::string_view also) {
-  const auto allowed = [&](unsigned char letter) { return std::isalnum(letter) || also.contains(letter); };
+  const auto allowed = [&](unsigned char letter) {
+    return std::isalnum(letter) || also.contains(letter);
+  };
   return !text.empty() && std::ranges::all_of(text, allowed);
 }
 
 void add_once(FileTree& rtl, const std::string& name, std::string text) {
-  if (!is_word(name, "_-./")) bad_input("rename '{}' to have only letters, digits, _, - and .", name);
+  if (!is_word(name, "_-./"))
+    bad_input("rename '{}' to have only letters, digits, _, - and .", name);
   if (!rtl.emplace(name, std::move(text)).second) {
     bad_input("the design would have two files named {}; rename one", name);
   }
@@ -70,8 +73,8 @@ TopPorts inspect(const FileTree& rtl, const std::string& top) {
 /// What a port's name says that it is for, or nothing.
 std::string guessed_signal(const std::string& port) {
   static const std::map<std::string, std::string> signals{
-      {"clk", "clk_i"},     {"clock", "clk_i"},    {"aclk", "clk_i"},    {"rst", "!rst_ni"},
-      {"reset", "!rst_ni"}, {"rstn", "rst_ni"},    {"resetn", "rst_ni"}, {"aresetn", "rst_ni"},
+      {"clk", "clk_i"},     {"clock", "clk_i"}, {"aclk", "clk_i"},    {"rst", "!rst_ni"},
+      {"reset", "!rst_ni"}, {"rstn", "rst_ni"}, {"resetn", "rst_ni"}, {"aresetn", "rst_ni"},
       {"nreset", "rst_ni"}, {"start", "loaded"}};
   std::string name = replace_all(lower_case(port), "_", "");
   if (name.ends_with('i')) name.pop_back();
@@ -97,18 +100,20 @@ std::string connections(const Ports& ports) {
 }
 
 /// The adapter has the minimal design's ports and uses its helper modules.
-void add_adapter(FileTree& rtl, const std::string& core, const std::string& top, const Ports& ports) {
+void add_adapter(FileTree& rtl, const std::string& core, const std::string& top,
+                 const Ports& ports) {
   const FileTree minimal = read_tree(share_folder() / "designs/minimal/machine/rtl");
   for (const char* helper : {"read_pair.sv", "register_loader.sv", "write_port.sv"}) {
     add_once(rtl, helper, minimal.at(helper));
   }
   const std::string& example = minimal.at("minimal.sv");
   const size_t first = example.find("(\n") + 1;
-  add_once(rtl, top + ".sv",
-           from_template("adapter.sv", {{"TOP", top},
-                                        {"CORE", core},
-                                        {"PORTS", example.substr(first, example.find(");") - first)},
-                                        {"CONNECTIONS", connections(ports)}}));
+  add_once(
+      rtl, top + ".sv",
+      from_template("adapter.sv", {{"TOP", top},
+                                   {"CORE", core},
+                                   {"PORTS", example.substr(first, example.find(");") - first)},
+                                   {"CONNECTIONS", connections(ports)}}));
 }
 
 }  // namespace
@@ -125,7 +130,8 @@ NewDesign design_around(const std::vector<std::string>& sources, const std::stri
 
   NewDesign design{.dropped = std::move(core.dropped)};
   Blanks blanks{{"TOP", top}, {"prog", "32"}, {"a", "32"}, {"b", "32"}, {"c", "32"}};
-  const Blanks data{{"prog", "prog_rdata_i"}, {"a", "a_rdata_i"}, {"b", "b_rdata_i"}, {"c", "c_wdata_o"}};
+  const Blanks data{
+      {"prog", "prog_rdata_i"}, {"a", "a_rdata_i"}, {"b", "b_rdata_i"}, {"c", "c_wdata_o"}};
   if (std::ranges::all_of(data, [&](const auto& port) { return ports.contains(port.second); })) {
     for (const auto& [port, pin] : data) blanks[port] = std::to_string(ports[pin].bits.size());
   } else {

@@ -27,6 +27,7 @@ Json report_of(const model::NetworkRun& run) {
   Json host = Json::array();
   for (const model::HostOperation& operation : run.host) {
     host.push_back({{"name", operation.name}, {"op", operation.op}});
+    if (operation.multiplies != 0) host.back()["multiplies"] = operation.multiplies;
   }
   return {{"status", "measured"},
           {"cycles", cycles},
@@ -44,8 +45,9 @@ Inference infer(const TargetChoice& choice, const model::Network& network,
 
   // Built at the first layer, so that a fault in the model is reported without that wait.
   std::optional<Machine> machine;
-  const auto run_workload = [&](const Workload& workload, const Operands& operands)
-      -> std::expected<model::MachineRun, std::string> {
+  const auto run_workload =
+      [&](const Workload& workload,
+          const Operands& operands) -> std::expected<model::MachineRun, std::string> {
     if (!machine) {
       const Progress building("building " + spec.name);
       machine.emplace(spec);

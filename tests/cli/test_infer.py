@@ -2,7 +2,6 @@
 
 import itertools
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import onnx
@@ -10,10 +9,9 @@ import pytest
 from harness import ROOT
 from onnx import numpy_helper
 from onnx_models import Model, floats, random_bytes, runtime_outputs
-from onnxruntime import quantization
+from onnx_networks import F32, FORMS, attention, cnn, mlp, quantised, residual
 
 NODE_TESTS = Path("/usr/share/libonnx-testdata/data/node")
-F32 = np.float32
 
 
 def infer(tandem, path, feeds, *options):
@@ -105,44 +103,6 @@ def test_onnx_node_tests(tandem, case):
     assert report["cycles"] > 0
 
 
-def mlp(model, random):
-    x = model.input("x", floats(random, 3, 21))
-    x = model.Relu(model.Gemm(x, floats(random, 17, 21), floats(random, 17), transB=1))
-    x = model.Relu(model.Add(model.MatMul(x, floats(random, 17, 9)), floats(random, 9)))
-    return model.Gemm(x, floats(random, 9, 5), floats(random, 5))
-
-
-def cnn(model, random):
-    x = model.input("x", floats(random, 2, 3, 9, 12))
-    x = model.Conv(x, floats(random, 6, 3, 3, 2), floats(random, 6), strides=[1, 2], pads=[1, 0, 1, 0])
-    x = model.MaxPool(model.Relu(x), kernel_shape=[2, 2], strides=[2, 1])
-    x = model.Add(x, model.Conv(x, floats(random, 6, 1, 3, 3), group=6, auto_pad="SAME_UPPER"))
-    return model.Gemm(model.Flatten(x), floats(random, 4, 120), floats(random, 4), transB=1)
-
-
-def quantised(folder, network, **settings):
-    """A network put through ONNX Runtime's own quantiser, and an input for it."""
-    random, model = np.random.default_rng(5), Model()
-    source = model.save(folder / "float.onnx", network(model, random))
-    if settings.get("dynamic"):
-        quantization.quantize_dynamic(source, folder / "q.onnx", weight_type=UINT8)
-    else:
-        feeds = iter([{"x": floats(random, *model.feeds["x"].shape)} for _ in range(8)])
-        reader = SimpleNamespace(get_next=lambda: next(feeds, None))
-        quantization.quantize_static(source, folder / "q.onnx", reader, **settings)
-    return folder / "q.onnx", model.feeds
-
-
-UINT8 = quantization.QuantType.QUInt8
-FORMS = {
-    "qdq": {},
-    "qdq-per-channel": {"per_channel": True, "activation_type": UINT8},
-    "qdq-symmetric": {"extra_options": {"ActivationSymmetric": True}},
-    "qlinear": {"quant_format": quantization.QuantFormat.QOperator, "activation_type": UINT8},
-    "dynamic": {"dynamic": True},
-}
-
-
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("network", [mlp, cnn])
 def test_networks_from_the_runtime_quantiser(tandem, tmp_path, network, form):
@@ -150,6 +110,35 @@ def test_networks_from_the_runtime_quantiser(tandem, tmp_path, network, form):
     assert len(report["layers"]) == 3
     assert report["cycles"] == sum(layer["cycles"] for layer in report["layers"])
     assert all(0 < layer["utilisation"] <= 1 for layer in report["layers"])
+
+
+@pytest.mark.parametrize("form", ["qdq", "qdq-per-channel", "qlinear"])
+def test_a_residual_network_runs_every_layer_on_the_machine(tandem, tmp_path, form):
+    report = check_exact(tandem, *quantised(tmp_path, residual, **FORMS[form]))
+    assert [layer["host_steps"] for layer in report["layers"]] == [[]] * 6
+    assert {"Add", "MaxPool", "GlobalAveragePool"} <= {node["op"] for node in report["host"]}
+
+
+def test_products_of_activations_are_batched_gemms(tandem, tmp_path):
+    report = check_exact(tandem, *quantised(tmp_path, attention, **FORMS["qlinear"]))
+    assert report["layers"][-1]["shape"].startswith("6x6x4 batch=4")
+
+
+@pytest.mark.parametrize(
+    ("network", "settings", "multiplies"),
+    [
+        (attention, {"dynamic": True}, [576, 576]),
+        (cnn, {"op_types_to_quantize": ["Gemm"]}, [11_664, 2_160]),
+        (mlp, {"op_types_to_quantize": ["MatMul"]}, [1_071, 135]),
+    ],
+)
+def test_layers_left_in_floating_point_run_on_the_host(
+    tandem, tmp_path, network, settings, multiplies
+):
+    path, feeds = quantised(tmp_path, network, **settings)
+    report, [result] = infer(tandem, path, feeds)
+    np.testing.assert_allclose(result, runtime_outputs(path, feeds)[0], rtol=1e-4, atol=1e-5)
+    assert [node["multiplies"] for node in report["host"] if "multiplies" in node] == multiplies
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/error.h"
+#include "mutants.h"
 
 namespace tandem {
 namespace {
@@ -25,8 +26,23 @@ TEST(Shape, RowsAndColumnsAreNotSwapped) {
 }
 
 TEST(Shape, IsReadAsPeopleTypeIt) {
-  for (const char* text : {" 4X8x12 ", "4×8×12"})
+  for (const char* text : {" 4X8x12 ", "4×8×12", "4 x 8 x 12", "4x8x12\tbatch = 1"})
     EXPECT_EQ(parse_shape(text), Workload::gemm(4, 8, 12));
+}
+
+TEST(Shape, ABatchOfImagesSharesItsFilters) {
+  EXPECT_EQ(parse_shape("conv 5x5x2 filters=3 batch=4"),
+            parse_shape("conv 5x5x2 filters=3 images=4"));
+}
+
+TEST(Shape, CorruptedTextIsRefusedOrReadsBack) {
+  for (const char* sample :
+       {"17x130x25 batch=13 bias", "conv 19x17x16 filters=40 kernel=3x2 pad=1 groups=2"}) {
+    test::read_mutants(sample, 1000, [](const std::string& text) {
+      const Workload workload = parse_shape(text);
+      EXPECT_EQ(parse_shape(shape_text(workload)), workload) << text;
+    });
+  }
 }
 
 TEST(Shape, MistakesNameTheCause) {

@@ -87,6 +87,17 @@ void leaky_relu(const Call& call) {
             [alpha = call.node.get("alpha", 0.01F)](double x) { return x < 0 ? alpha * x : x; });
 }
 
+/// Selu is Elu with other defaults, times gamma.
+Kernel exponential_unit(float usual_alpha, float usual_gamma) {
+  return [=](const Call& call) {
+    const float alpha = call.node.get("alpha", usual_alpha);
+    const float gamma = call.node.get("gamma", usual_gamma);
+    map_reals(call, [=](double x) { return gamma * (x > 0 ? x : alpha * std::expm1(x)); });
+  };
+}
+
+double softplus(double x) { return std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x))); }
+
 void hard_sigmoid(const Call& call) {
   const float alpha = call.node.get("alpha", 0.2F);
   const float beta = call.node.get("beta", 0.5F);
@@ -195,19 +206,29 @@ Kernels elementwise_kernels() {
   all["GreaterOrEqual"] = predicate<std::greater_equal<>>();
   all["And"] = predicate<std::logical_and<>>();
   all["Or"] = predicate<std::logical_or<>>();
+  all["Xor"] = predicate<std::not_equal_to<>>();
+  all["IsNaN"] = unary([](double x) -> double { return std::isnan(x); });
+  all["Sign"] = unary([](double x) { return x == 0 ? 0 : std::copysign(1.0, x); });
   all["Not"] = unary([](double x) -> double { return x == 0; });
   all["Neg"] = unary([](double x) { return -x; });
   all["Reciprocal"] = unary([](double x) { return 1 / x; });
   all["Relu"] = unary([](double x) { return std::max(x, 0.0); });
   all["Sigmoid"] = unary([](double x) { return 1 / (1 + std::exp(-x)); });
   all["HardSwish"] = unary([](double x) { return x * std::clamp(x / 6 + 0.5, 0.0, 1.0); });
+  all["Softplus"] = unary(softplus);
+  all["Softsign"] = unary([](double x) { return x / (1 + std::abs(x)); });
+  all["Mish"] = unary([](double x) { return x * std::tanh(softplus(x)); });
+  all["Elu"] = exponential_unit(1, 1);
+  all["Selu"] = exponential_unit(1.6732632F, 1.050701F);
   all["Abs"] = unary(std::fabs);
   all["Ceil"] = unary(std::ceil);
+  all["Cos"] = unary(std::cos);
   all["Erf"] = unary(std::erf);
   all["Exp"] = unary(std::exp);
   all["Floor"] = unary(std::floor);
   all["Log"] = unary(std::log);
   all["Round"] = unary(std::nearbyint);
+  all["Sin"] = unary(std::sin);
   all["Sqrt"] = unary(std::sqrt);
   all["Tanh"] = unary(std::tanh);
   all["Cast"] = all["CastLike"] = cast;

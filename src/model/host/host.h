@@ -39,6 +39,7 @@ using Kernels = std::map<std::string, Kernel>;
 [[nodiscard]] Kernels elementwise_kernels();
 [[nodiscard]] Kernels movement_kernels();
 [[nodiscard]] Kernels reduction_kernels();
+[[nodiscard]] Kernels resize_kernels();
 
 /// `scaled` rounded half to even, plus the zero point, and clamped to the range of `type`.
 [[nodiscard]] int64_t quantise(float scaled, int64_t zero, Type type);

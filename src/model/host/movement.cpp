@@ -1,6 +1,4 @@
 // Operators that rearrange elements, or make them from shapes.
-#include <numeric>
-
 #include "model/host/host.h"
 
 namespace tandem::model {
@@ -11,12 +9,6 @@ void copy(const Tensor& from, int64_t first, const Tensor& to, int64_t place, in
   const int64_t width = size_of(to.type);
   std::copy(from.element(first), from.element(first + count - 1) + width,
             to.element(place + count - 1) - (count - 1) * width);
-}
-
-Sizes first_axes(int64_t count) {
-  Sizes axes(count);
-  std::ranges::iota(axes, 0);
-  return axes;
 }
 
 /// The elements before an axis and after it.
@@ -133,6 +125,41 @@ void tile(const Call& call) {
   resample(call, [&](int64_t axis, int64_t at) { return at % call.input().shape[axis]; }, {});
 }
 
+void depth_to_space(const Call& call) {
+  const Sizes& x = call.input().shape;
+  const int64_t block = call.node.integer("blocksize"), depth = call.outputs[0].shape.at(1);
+  if (call.node.get<std::string>("mode", "DCR") == "DCR") {
+    const Tensor blocks = reshaped(call.input(), {x[0], block, block, depth, x[2], x[3]});
+    call.give(transposed(blocks, {0, 3, 4, 1, 5, 2}));
+  } else {
+    const Tensor blocks = reshaped(call.input(), {x[0], depth, block, block, x[2], x[3]});
+    call.give(transposed(blocks, {0, 1, 4, 2, 5, 3}));
+  }
+}
+
+void space_to_depth(const Call& call) {
+  const Sizes& y = call.outputs[0].shape;
+  const int64_t block = call.node.integer("blocksize"), depth = call.input().shape.at(1);
+  const Tensor blocks = reshaped(call.input(), {y[0], depth, y[2], block, y[3], block});
+  call.give(transposed(blocks, {0, 3, 5, 1, 2, 4}));
+}
+
+void triangle(const Call& call) {
+  const Tensor& out = call.allocate();
+  const int64_t rows = out.shape[out.axis(-2)], columns = out.shape.back();
+  const int64_t diagonal = call.has(1) ? call.input(1).integer(0) : 0;
+  const bool upper = call.node.integer("upper", 1) != 0;
+  for (int64_t i = 0, count = out.count(); i < count; ++i) {
+    const int64_t above = i % columns - i / columns % rows;
+    if (upper ? above >= diagonal : above <= diagonal) copy(call.input(), i, out, i, 1);
+  }
+}
+
+void dropout(const Call& call) {
+  if (call.has(2) && call.input(2).integer(0) != 0) bad_input("export the model for inference");
+  call.give(call.input());
+}
+
 void shape(const Call& call) {
   const int64_t start = call.node.integer("start");
   const int64_t first = start < 0 ? std::max<int64_t>(start + call.input().rank(), 0) : start;
@@ -156,7 +183,7 @@ void constant_of_shape(const Call& call) {
 
 Kernels movement_kernels() {
   Kernels all;
-  for (const char* op : {"Dropout", "Flatten", "Identity", "Reshape", "Squeeze", "Unsqueeze"}) {
+  for (const char* op : {"Flatten", "Identity", "Reshape", "Squeeze", "Unsqueeze"}) {
     all[op] = [](const Call& call) { call.give(call.input()); };
   }
   all["Expand"] = [](const Call& call) {
@@ -165,14 +192,18 @@ Kernels movement_kernels() {
   all["Size"] = [](const Call& call) { call.allocate().set_integer(0, call.input().count()); };
   all["Concat"] = concat;
   all["ConstantOfShape"] = constant_of_shape;
+  all["DepthToSpace"] = depth_to_space;
+  all["Dropout"] = dropout;
   all["Gather"] = gather;
   all["Pad"] = pad;
   all["Range"] = range;
   all["Shape"] = shape;
   all["Slice"] = slice;
+  all["SpaceToDepth"] = space_to_depth;
   all["Split"] = split;
   all["Tile"] = tile;
   all["Transpose"] = transpose;
+  all["Trilu"] = triangle;
   return all;
 }
 

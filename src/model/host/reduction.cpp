@@ -14,6 +14,8 @@ using Reduce = double (*)(Row);
 
 double sum(Row row) { return std::accumulate(row.begin(), row.end(), 0.0); }
 double mean(Row row) { return sum(row) / static_cast<double>(row.size()); }
+double squares(Row row) { return std::inner_product(row.begin(), row.end(), row.begin(), 0.0); }
+double length(Row row) { return std::sqrt(squares(row)); }
 double product(Row row) { return std::accumulate(row.begin(), row.end(), 1.0, std::multiplies()); }
 double largest(Row row) { return row.empty() ? -INFINITY : std::ranges::max(row); }
 double smallest(Row row) { return row.empty() ? INFINITY : std::ranges::min(row); }
@@ -113,23 +115,62 @@ void softmax(const Call& call) {
   }));
 }
 
-void layer_normalisation(const Call& call) {
+void running_sum(const Call& call) {
+  const bool reverse = call.node.integer("reverse") != 0;
+  const bool exclusive = call.node.integer("exclusive") != 0;
+  call.give(Rows(call.input(), {call.input(1).integer(0)}).transformed([=](Row row) {
+    if (reverse) std::ranges::reverse(row);
+    double total = 0;
+    for (double& value : row) {
+      const double before = std::exchange(total, total + value);
+      value = exclusive ? before : total;
+    }
+    if (reverse) std::ranges::reverse(row);
+  }));
+}
+
+void local_response(const Call& call) {
+  const int64_t size = extent(call.node.integer("size"), "its size");
+  const double alpha = call.node.get("alpha", 1e-4F) / static_cast<double>(size);
+  const float beta = call.node.get("beta", 0.75F), bias = call.node.get("bias", 1.0F);
+  call.give(Rows(call.input(), {1}).transformed([=](Row row) {
+    std::vector<double> before(row.begin(), row.end());
+    for (int64_t i = 0; i < std::ssize(row); ++i) {
+      const Row near(before.begin() + std::max<int64_t>(i - (size - 1) / 2, 0),
+                     before.begin() + std::min(i + size / 2 + 1, std::ssize(row)));
+      row[i] /= std::pow(bias + alpha * squares(near), beta);
+    }
+  }));
+}
+
+/// Gives the axes from `first` on a mean of 0 and a variance of 1, then scales and shifts them.
+void standardise(const Call& call, int64_t first, Tensor scale, Tensor bias) {
   const Tensor& x = call.input();
   const float epsilon = call.node.get("epsilon", 1e-5F);
-  const Sizes axes = axes_from(x.axis(call.node.integer("axis", -1)), x);
-  const Tensor out = Rows(x, axes).transformed([=](Row row) {
+  const Tensor out = Rows(x, axes_from(first, x)).transformed([=](Row row) {
     const double centre = mean(row);
     double variance = 0;
     for (const double value : row) variance += (value - centre) * (value - centre);
     variance /= static_cast<double>(row.size());
     for (double& value : row) value = (value - centre) / std::sqrt(variance + epsilon);
   });
-  const Tensor scale = expanded(call.input(1), x.shape);
-  const Tensor bias = expanded(call.has(2) ? call.input(2) : Tensor::zeros(x.type, {}), x.shape);
+  scale = expanded(scale, x.shape);
+  bias = expanded(bias, x.shape);
   for (int64_t i = 0, count = out.count(); i < count; ++i) {
     out.set_real(i, out.real(i) * scale.real(i) + bias.real(i));
   }
   call.give(out);
+}
+
+void layer_normalisation(const Call& call) {
+  const Tensor& x = call.input();
+  standardise(call, x.axis(call.node.integer("axis", -1)), call.input(1),
+              call.has(2) ? call.input(2) : Tensor::zeros(x.type, {}));
+}
+
+void instance_normalisation(const Call& call) {
+  const Tensor& x = call.input();
+  standardise(call, 2, along(call.input(1), 1, x), along(call.input(2), 1, x));
 }
 
 /// The places that one output reads along an axis, with or without those in the padding.
@@ -179,6 +220,8 @@ Kernels reduction_kernels() {
   all["ReduceSum"] = reduction(sum);
   all["ReduceMean"] = reduction(mean);
   all["ReduceProd"] = reduction(product);
+  all["ReduceSumSquare"] = reduction(squares);
+  all["ReduceL2"] = reduction(length);
   all["ReduceMax"] = reduction(largest);
   all["ReduceMin"] = reduction(smallest);
   all["GlobalAveragePool"] = global_pool(mean);
@@ -187,6 +230,9 @@ Kernels reduction_kernels() {
   all["ArgMin"] = place_of(smallest);
   all["Softmax"] = all["LogSoftmax"] = softmax;
   all["LayerNormalization"] = layer_normalisation;
+  all["InstanceNormalization"] = instance_normalisation;
+  all["LRN"] = local_response;
+  all["CumSum"] = running_sum;
   all["AveragePool"] = all["MaxPool"] = pool;
   return all;
 }
