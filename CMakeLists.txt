@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.31)
 project(Tandem VERSION 0.1.0 LANGUAGES CXX)
 
 option(TANDEM_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(TANDEM_UNITY "Compile a folder at a time; OFF makes rebuilds after small edits quicker" ON)
 set(TANDEM_CHECK_TOOLS "" CACHE PATH "The environment of tests/environment.yml; enables the tests")
 
 set(CMAKE_CXX_STANDARD 23)
@@ -34,11 +35,13 @@ set_property(SOURCE src/core/installation.cpp APPEND PROPERTY
   COMPILE_DEFINITIONS TANDEM_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/core/installation.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 tandem_precompile(tandem_library)
+tandem_unite(tandem_library)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(tandem ${cli_sources})
 target_link_libraries(tandem PRIVATE tandem_library CLI11::CLI11)
 tandem_light(tandem)
+tandem_unite(tandem)
 
 # Everything that the tandem command needs at run time.
 add_custom_target(product DEPENDS tandem ${TANDEM_RUNTIMES})

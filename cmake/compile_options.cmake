@@ -6,6 +6,27 @@ if(TANDEM_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# Compiles each folder's files as one, which instantiates their templates once and halves a cold
+# build. File-local names must therefore differ within a folder.
+function(tandem_unite target)
+  if(NOT TANDEM_UNITY)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # GCC takes an included source file for a header.
+  target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
+    cmake_path(GET path PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    file(STRINGS ${source} includes_itself REGEX "hwy/foreach_target.h")
+    if(NOT includes_itself)
+      set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
 # Parsing these headers would otherwise be most of the build.
 function(tandem_precompile target)
   target_precompile_headers(${target} PRIVATE

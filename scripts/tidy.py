@@ -6,8 +6,10 @@ every file would take most of the time.
 
 import argparse
 import os
+import re
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -41,6 +43,22 @@ def compiler_flags() -> list[str]:
     ]
 
 
+def precompile(folder: Path, flags: list[str]) -> Path:
+    """Precompiles the headers that the build does."""
+    options = (ROOT / "cmake/compile_options.cmake").read_text()
+    header, compiled = folder / "common.h", folder / "common.pch"
+    header.write_text("".join(f"#include {name}\n" for name in re.findall(r"<[\w./]+>", options)))
+    command = [
+        "clang",
+        "--no-default-config",
+        "-xc++-header",
+        "-fpch-instantiate-templates",
+        *flags,
+    ]
+    subprocess.run([*command, header, "-o", compiled], check=True)
+    return compiled
+
+
 def tidy(file: str, flags: list[str]) -> bool:
     command = ["clang-tidy", "--quiet", file, "--", *flags]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
@@ -59,10 +77,9 @@ def main() -> int:
         or subprocess.check_output(["git", "ls-files", "*.cpp"], cwd=ROOT, text=True).splitlines()
     )
     flags = compiler_flags()
-    with ThreadPoolExecutor(arguments.jobs) as pool:
-        clean = list(
-            pool.map(lambda file: tidy(file, flags), [f for f in files if f.endswith(".cpp")])
-        )
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(arguments.jobs) as pool:
+        flags += ["-include-pch", str(precompile(Path(folder), flags))]
+        clean = list(pool.map(lambda file: tidy(file, flags), files))
     print(f"clang-tidy: {sum(clean)} of {len(clean)} files are clean")
     return 0 if all(clean) else 1
 

@@ -19,7 +19,7 @@ constexpr std::string_view kRead =
     "--ignore-assertions --unroll-limit 100000 {}";
 
 // Undefined bits are settled here, once, so that synthesis cannot settle them another way.
-constexpr std::string_view kScript = R"(
+constexpr std::string_view kElaborationScript = R"(
 {read}
 delete t:$print t:$scopeinfo
 setattr -unset keep
@@ -66,7 +66,7 @@ void check_policy(const Workspace& workspace, const Design& design) {
 
 Elaborated elaborate_files(const Cache& cache, const Design& design, const FileTree& rtl,
                            const fs::path& shown_folder) {
-  const std::string script = fmt::format(kScript, fmt::arg("top", design.top),
+  const std::string script = fmt::format(kElaborationScript, fmt::arg("top", design.top),
                                          fmt::arg("read", read_command(rtl, design.top)));
   const std::string ports = fmt::format("{} {} {} {}", design.program_port_bytes, design.ports.a,
                                         design.ports.b, design.ports.c);

@@ -17,7 +17,7 @@ constexpr std::string_view kSynth =
 // With a zero initial state, logic gated by state that nothing sets is folded just as a simulation
 // from zero sees it. `sta` needs the cells' timing afresh, without the copies that abc9 derived.
 // The two techmaps, in sdk/cells, say which fault of Yosys each avoids.
-constexpr std::string_view kScript = R"(
+constexpr std::string_view kSynthesisScript = R"(
 read_rtlil in/netlist.il
 setundef -zero -init -params
 {synth} -run :map_dsp
@@ -121,7 +121,7 @@ std::string block_ram_parameters() {
 }  // namespace
 
 Synthesised synthesise(const Cache& cache, const Elaborated& netlist) {
-  const std::string script = fmt::format(kScript, fmt::arg("top", netlist.top),
+  const std::string script = fmt::format(kSynthesisScript, fmt::arg("top", netlist.top),
                                          fmt::arg("synth", fmt::format(kSynth, netlist.top)));
   FileTree sources = read_tree(sdk_folder() / "cells");
   const std::string key = Sha256().field(netlist.hash).field(script).field(sources).hex();

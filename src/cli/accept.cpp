@@ -37,7 +37,7 @@ class AcceptCommand : public Command {
   bool apply_ = false;
 };
 
-const Registration<AcceptCommand> registration({
+const Registration<AcceptCommand> accept_command({
     .name = "accept",
     .summary = "Measure a diff and the control from nothing, and give the verdict",
     .example = "tandem accept tinytpu --diff runs/tinytpu/best.diff --out evidence",

@@ -85,7 +85,7 @@ struct RegisteredCommand {
 
 std::vector<RegisteredCommand>& registered_commands();
 
-/// Each command's file holds one: `const Registration<MapCommand> registration({.name = "map"});`
+/// Each command's file holds one: `const Registration<MapCommand> map_command({.name = "map"});`
 template <typename CommandType>
 struct Registration {
   explicit Registration(CommandHelp help) {

@@ -32,7 +32,7 @@ class DoctorCommand final : public Command {
   }
 };
 
-const Registration<DoctorCommand> registration(
+const Registration<DoctorCommand> doctor_command(
     {.name = "doctor",
      .summary = "Check the installation, and say how to fix what is missing",
      .example = "tandem doctor"});

@@ -38,7 +38,7 @@ class EvaluateCommand final : public Command {
   bool no_cache_ = false;
 };
 
-const Registration<EvaluateCommand> registration(
+const Registration<EvaluateCommand> evaluate_command(
     {.name = "evaluate",
      .summary = "Put one machine through every gate, then measure it",
      .example = "tandem evaluate tinytpu --set AGU_TERMS=4 --compare"});

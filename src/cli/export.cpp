@@ -36,7 +36,7 @@ class ExportCommand : public Command {
   int64_t id_ = 0;
 };
 
-const Registration<ExportCommand> registration({
+const Registration<ExportCommand> export_command({
     .name = "export",
     .summary = "Write a candidate's diff, RTL, programs, clock constraint and tool versions",
     .example = "tandem export runs/tinytpu 3 -o for-the-paper",

@@ -26,7 +26,7 @@ class GridAccuracy : public Command {
   DrawArguments draws_;
 };
 
-const Registration<GridAccuracy> registration(
+const Registration<GridAccuracy> grid_accuracy_command(
     {.name = "grid accuracy",
      .summary = "Run a program or plan on the benchmark's MNIST draws, and count",
      .example = "tandem grid accuracy small60.json.gz --mnist mnist --tier small --seed 20261201"});

@@ -30,7 +30,7 @@ class GridGaussian : public Command {
   fs::path file_;
 };
 
-const Registration<GridGaussian> registration(
+const Registration<GridGaussian> grid_gaussian_command(
     {.name = "grid gaussian",
      .summary = "Write Tandem's own low-energy learner for the small tier",
      .example = "tandem grid gaussian --train-images 500 --group 4 --tiles 25 -o learner.json.gz"});

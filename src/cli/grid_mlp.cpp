@@ -84,7 +84,7 @@ class GridMlp : public Command {
   fs::path file_;
 };
 
-const Registration<GridMlp> registration(
+const Registration<GridMlp> grid_mlp_command(
     {.name = "grid mlp",
      .summary = "Write a program that trains a small network and labels test images",
      .example = "tandem grid mlp --preset small60 -o small60.json.gz"});

@@ -73,7 +73,7 @@ class GridOptimizeCommand : public Command {
   plan::OptimizeOptions options_;
 };
 
-const Registration<GridOptimizeCommand> registration(
+const Registration<GridOptimizeCommand> grid_optimize_command(
     {.name = "grid optimize",
      .summary = "Place and parallelise a grid program: the same output for less energy or time",
      .example = "tandem grid optimize mlp.json --goal time -o mlp.plan.json"});

@@ -51,7 +51,7 @@ class GridRun : public Command {
   fs::path memory_;
 };
 
-const Registration<GridRun> registration(
+const Registration<GridRun> grid_run_command(
     {.name = "grid run",
      .summary = "Execute a program or plan on an input tape, bit for bit",
      .example = "tandem grid run program.json.gz --input input.bin --output output.bin"});

@@ -34,7 +34,7 @@ class GridScore : public Command {
   fs::path page_;
 };
 
-const Registration<GridScore> registration(
+const Registration<GridScore> grid_score_command(
     {.name = "grid score",
      .summary = "Validate a program or plan, and print its exact energy and time",
      .example = "tandem grid score program.json.gz --output results"});

@@ -45,7 +45,7 @@ class GridSubmit : public Command {
   std::string name_;
 };
 
-const Registration<GridSubmit> registration(
+const Registration<GridSubmit> grid_submit_command(
     {.name = "grid submit",
      .summary = "Write a leaderboard entry's evidence to a folder",
      .example =

@@ -44,7 +44,7 @@ class GridTape : public Command {
   fs::path folder_;
 };
 
-const Registration<GridTape> registration(
+const Registration<GridTape> grid_tape_command(
     {.name = "grid tape",
      .summary = "Write one MNIST draw's input tape and test labels",
      .example = "tandem grid tape --mnist mnist --tier small --seed 20261201 -o draw"});

@@ -56,7 +56,7 @@ class GridTrace : public Command {
   std::optional<std::uint64_t> limit_;
 };
 
-const Registration<GridTrace> registration(
+const Registration<GridTrace> grid_trace_command(
     {.name = "grid trace",
      .summary = "Stream the concrete schedule of a program or plan, as JSON Lines",
      .example = "tandem grid trace program.json.gz --start 1000000 --limit 10"});

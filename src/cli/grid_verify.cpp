@@ -20,7 +20,7 @@ class GridVerifyCommand : public Command {
   fs::path plan_;
 };
 
-const Registration<GridVerifyCommand> registration(
+const Registration<GridVerifyCommand> grid_verify_command(
     {.name = "grid verify",
      .summary = "Confirm a plan's score by replaying each distinct phase wire by wire",
      .example = "tandem grid verify mlp.plan.json"});

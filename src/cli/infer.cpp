@@ -43,7 +43,7 @@ class InferCommand final : public Command {
   fs::path folder_;
 };
 
-const Registration<InferCommand> registration(
+const Registration<InferCommand> infer_command(
     {.name = "infer",
      .summary = "Run a quantised ONNX network with its matrix work on a design's RTL",
      .example = "tandem infer stream examples/mnist_cnn.onnx --input examples/digit.npy -o out"});

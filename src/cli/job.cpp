@@ -23,7 +23,7 @@ class JobCommand : public Command {
   }
 };
 
-const Registration<JobCommand> registration({
+const Registration<JobCommand> job_command({
     .name = "job",
     .summary = "Do one job of a search on a cluster, from stdin to stdout",
     .example = "tandem job < job.cbor",

@@ -27,7 +27,7 @@ class MapCommand final : public Command {
   bool list_ = false;
 };
 
-const Registration<MapCommand> registration(
+const Registration<MapCommand> map_command(
     {.name = "map",
      .summary = "Offer every loop nest to a design's encoder and count its refusals by cause",
      .example = "tandem map tinytpu --shape 16x16x16 --set AGU_TERMS=4"});

@@ -25,7 +25,7 @@ class McpCommand : public Command {
   std::string copy_ = "mcp";
 };
 
-const Registration<McpCommand> registration({
+const Registration<McpCommand> mcp_command({
     .name = "mcp",
     .summary = "Serve an agent's tools over stdio, by the Model Context Protocol",
     .example = "tandem mcp tinytpu --out runs/by-hand",

@@ -51,7 +51,7 @@ class NewCommand final : public Command {
   std::string top_;
 };
 
-const Registration<NewCommand> registration(
+const Registration<NewCommand> new_command(
     {.name = "new",
      .summary = "Start a design: a copy of another, or a folder around your own Verilog",
      .example = "tandem new mine --rtl core.v mac.v --top core"});

@@ -22,8 +22,9 @@ class PreflightCommand : public Command {
       table.add({name, ok ? "ok" : "FAILED", detail});
       exit = std::max(exit, kExits.at(size_t(result)));
     }
-    output.print({{"ready", exit == kDone}, {"checks", checks}},
-                 table.text() + (exit == kDone ? "Ready." : "Not ready.") + " Nothing was spent.\n");
+    output.print(
+        {{"ready", exit == kDone}, {"checks", checks}},
+        table.text() + (exit == kDone ? "Ready." : "Not ready.") + " Nothing was spent.\n");
     return exit;
   }
 
@@ -32,7 +33,7 @@ class PreflightCommand : public Command {
   search::SearchOptions options_;
 };
 
-const Registration<PreflightCommand> registration({
+const Registration<PreflightCommand> preflight_command({
     .name = "preflight",
     .summary = "Check all that a search with the same options needs, and spend nothing",
     .example = "tandem preflight tinytpu --agent claude --budget-usd 15",

@@ -19,7 +19,7 @@ class RelayCommand : public Command {
   fs::path socket_;
 };
 
-const Registration<RelayCommand> registration({
+const Registration<RelayCommand> relay_command({
     .name = "relay",
     .summary = "Join an agent's stdio to the tools that its search serves",
     .example = "tandem relay /tmp/tools",

@@ -21,7 +21,7 @@ class ReportCommand : public Command {
   fs::path folder_;
 };
 
-const Registration<ReportCommand> registration({
+const Registration<ReportCommand> report_command({
     .name = "report",
     .summary = "Write RUN/report.html, which opens offline, and RUN/results.csv",
     .example = "tandem report runs/tinytpu",

@@ -28,7 +28,7 @@ class RtlCommand final : public Command {
   fs::path folder_;
 };
 
-const Registration<RtlCommand> registration(
+const Registration<RtlCommand> rtl_command(
     {.name = "rtl",
      .summary = "Write a design's RTL with its knobs set, its programs and its clock constraint",
      .example = "tandem rtl tinytpu --set AGU_TERMS=4 -o fpga"});

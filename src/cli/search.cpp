@@ -52,7 +52,7 @@ class SearchCommand : public Command {
   SearchOptions options_;
 };
 
-const Registration<SearchCommand> registration({
+const Registration<SearchCommand> search_command({
     .name = "search",
     .summary = "Try other machines, and sort them into wins, trades and regressions",
     .example = "tandem search tinytpu --iterations 24 --limit dsp=16",

@@ -17,11 +17,11 @@ class StatusCommand : public Command {
     const search::RunStore store(folder_);
     const search::Standings standings = read_standings(store);
     const Json status = status_json(store, standings);
-    output.print(status, fmt::format("A search of {} is {}, with {} pending.\n\n{}{}",
-                                     standings.info.design,
-                                     status["running"] == true ? "running" : "not running",
-                                     to_text(status["counts"]["pending"]),
-                                     standings_text(standings), spend_text(store)));
+    output.print(
+        status, fmt::format("A search of {} is {}, with {} pending.\n\n{}{}", standings.info.design,
+                            status["running"] == true ? "running" : "not running",
+                            to_text(status["counts"]["pending"]), standings_text(standings),
+                            spend_text(store)));
     return kDone;
   }
 
@@ -29,7 +29,7 @@ class StatusCommand : public Command {
   fs::path folder_;
 };
 
-const Registration<StatusCommand> registration({
+const Registration<StatusCommand> status_command({
     .name = "status",
     .summary = "Show where a run stands, also while it is running",
     .example = "tandem status runs/tinytpu",

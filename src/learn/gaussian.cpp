@@ -17,7 +17,6 @@ using grid::kCentre;
 using grid::kColumns;
 using grid::Tile;
 
-constexpr std::int64_t kPixels = GaussianKernels::kPixels;
 constexpr std::int64_t kImages = 1000;  // to train on, and again to label
 constexpr std::int64_t kFirstLabel = kImages * kPixels;
 constexpr std::int64_t kFirstTestPixel = kFirstLabel + kImages;

@@ -12,7 +12,6 @@ using grid::Index;
 using grid::Predicate;
 using grid::Ref;
 
-constexpr std::int64_t kPixels = GaussianKernels::kPixels;
 constexpr std::int64_t kOne = kPixels;  // the row and column of the constant
 
 constexpr float kKnee = 0.002F;

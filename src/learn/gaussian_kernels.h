@@ -6,12 +6,13 @@
 
 namespace tandem::learn {
 
+/// Of an image in the small tier.
+inline constexpr std::int64_t kPixels = 9;
+
 /// Writes into a builder. Any two with the same arguments declare the same regions, so that a
 /// plan's kernels share their words.
 class GaussianKernels {
  public:
-  static constexpr std::int64_t kPixels = 9;
-
   /// The upper triangle of a matrix over the pixels and a constant 1.
   static constexpr std::int64_t kMoments = (kPixels + 1) * (kPixels + 2) / 2;
 

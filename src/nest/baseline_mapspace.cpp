@@ -12,7 +12,7 @@ constexpr size_t kInnerLoops = 3;
 constexpr uint64_t kMaxNests = 1'000'000'000;
 
 /// The factors of one rank's loops, outer first: none, one or two.
-using Split = std::vector<int32_t>;
+using Factors = std::vector<int32_t>;
 
 std::vector<int32_t> divisors(int32_t extent) {
   std::vector<int32_t> found;
@@ -22,9 +22,9 @@ std::vector<int32_t> divisors(int32_t extent) {
   return found;
 }
 
-std::vector<Split> splits(int32_t extent) {
-  if (extent == 1) return {Split{}};
-  std::vector<Split> found{{extent}};
+std::vector<Factors> splits(int32_t extent) {
+  if (extent == 1) return {Factors{}};
+  std::vector<Factors> found{{extent}};
   for (const int32_t outer : divisors(extent)) {
     if (outer > 1 && outer < extent) found.push_back({outer, extent / outer});
   }
@@ -53,9 +53,9 @@ class BaselineMapspace final : public Mapspace {
     const auto k_splits = splits(workload.k / tile.k);
     const auto n_splits = splits(workload.n / tile.n);
     for (const int32_t rows : divisors(m)) {
-      for (const Split& m_split : splits(m / rows)) {
-        for (const Split& k_split : k_splits) {
-          for (const Split& n_split : n_splits) add(rows, {m_split, k_split, n_split});
+      for (const Factors& m_split : splits(m / rows)) {
+        for (const Factors& k_split : k_splits) {
+          for (const Factors& n_split : n_splits) add(rows, {m_split, k_split, n_split});
         }
       }
     }
@@ -96,10 +96,10 @@ class BaselineMapspace final : public Mapspace {
   struct Tiling {
     uint64_t first;
     int32_t rows;
-    std::array<Split, 3> splits;
+    std::array<Factors, 3> splits;
   };
 
-  void add(int32_t rows, std::array<Split, 3> by_rank) {
+  void add(int32_t rows, std::array<Factors, 3> by_rank) {
     tilings_.push_back({size_, rows, std::move(by_rank)});
     size_ += orders_of(tilings_.back()).size();
     if (size_ > kMaxNests) bad_input("{} has over {} nests", shape_text(workload_), kMaxNests);

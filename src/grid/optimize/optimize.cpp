@@ -15,8 +15,6 @@
 namespace tandem::grid::plan {
 namespace {
 
-using Kind = FrontPoint::Kind;
-
 /// A price of a cycle, in fJ, at which energy no longer counts.
 constexpr double kTimeAtAnyPrice = 1e9;
 
@@ -86,7 +84,7 @@ void enter_serial(Code live_code, const Program& source, bool for_benchmark, Con
     if (!benchmark_scorer_objection(zeroed)) program = std::move(zeroed);
   }
   Score score = score_program(program);
-  const FrontPoint point{.kind = Kind::serial, .cost = score.cost};
+  const FrontPoint point{.kind = FrontPoint::Kind::serial, .cost = score.cost};
   contest.enter(point, {std::move(program), std::move(score)});
 }
 
@@ -215,8 +213,9 @@ class PlanSearch {
     if (score) {
       cost = score->total;
       Score full = as_score(draft.plan, *score);
-      contest_.enter({.kind = Kind::plan, .cost = *cost, .processors = score->processors},
-                     {std::move(draft.plan), std::move(full)});
+      contest_.enter(
+          {.kind = FrontPoint::Kind::plan, .cost = *cost, .processors = score->processors},
+          {std::move(draft.plan), std::move(full)});
     }
     if (cost)
       trials_.push_back({preference, draft.heaviest_estimates, draft.heaviest_choice, *cost});
@@ -275,7 +274,9 @@ Optimized optimize(Program source, const OptimizeOptions& options) {
 }
 
 std::string_view name_of_kind(FrontPoint::Kind kind) {
-  return kind == Kind::source ? "source" : kind == Kind::serial ? "serial" : "plan";
+  return kind == FrontPoint::Kind::source   ? "source"
+         : kind == FrontPoint::Kind::serial ? "serial"
+                                            : "plan";
 }
 
 Json to_json(const Optimized& optimized) {
