@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 from onnxruntime.quantization import CalibrationDataReader, quantize_static
 
-Array = NDArray[np.float32]
+Array = NDArray[np.floating]
 Labels = NDArray[np.uint8]
 Weights = dict[str, Array]
 
@@ -54,7 +54,7 @@ def gradients(weights: Weights, images: Array, labels: Labels) -> Weights:
 
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     wanted = np.eye(10, dtype=np.float32)[labels]
-    errors = {"fc": (odds / odds.sum(axis=1, keepdims=True) - wanted) / count}
+    errors: dict[str, Array] = {"fc": (odds / odds.sum(axis=1, keepdims=True) - wanted) / count}
     at_pool = (errors["fc"] @ weights["fc"].T).reshape(count, 16, 25).transpose(0, 2, 1)
     winners = (windows == pooled) & (windows > 0)
     errors["conv2"] = (at_pool.reshape(pooled.shape) * winners).reshape(-1, 16)
@@ -96,7 +96,9 @@ def float_model(weights: Weights) -> onnx.ModelProto:
         helper.make_node("Relu", ["sum1"], ["relu1"], "relu1"),
         layer("Conv", "conv2", "relu1", "sum2"),
         helper.make_node("Relu", ["sum2"], ["relu2"], "relu2"),
-        helper.make_node("MaxPool", ["relu2"], ["pool"], "pool", kernel_shape=[2, 2], strides=[2, 2]),
+        helper.make_node(
+            "MaxPool", ["relu2"], ["pool"], "pool", kernel_shape=[2, 2], strides=[2, 2]
+        ),
         helper.make_node("Flatten", ["pool"], ["features"], "flatten"),
         layer("Gemm", "fc", "features", "logits"),
     ]
