@@ -1,6 +1,7 @@
 #include "model/values.h"
 
 #include "model/host/host.h"
+#include "model/window.h"
 
 namespace tandem::model {
 namespace {
@@ -17,6 +18,12 @@ const Kernels& kernels() {
 }
 
 bool reads_only_shape(const Node& node) { return node.op == "Shape" || node.op == "Size"; }
+
+/// ONNX's shape inference divides by these without checking them.
+void check_divisors(const Node& node) {
+  (void)extent(node.integer("blocksize", 1), "its blocksize");
+  for (const int64_t stride : node.get("strides", Sizes{})) (void)extent(stride, "the stride");
+}
 
 }  // namespace
 
@@ -77,8 +84,10 @@ bool Values::worth_computing(const Node& node, const std::vector<const Tensor*>&
                              const std::vector<Tensor>& outputs) const {
   if (wanted_ == Wanted::values || reads_only_shape(node)) return true;
   const auto known = [](const Tensor* input) { return input == nullptr || input->bytes; };
+  // No shape or quantisation table comes from an image.
   const auto small = [](const Tensor& output) {
-    return output.count() <= kSmallTensor && size_of(output.type) != 0;
+    const bool image = is_float(output.type) && output.rank() > 3;
+    return output.count() <= kSmallTensor && size_of(output.type) != 0 && !image;
   };
   return can_compute(node.op) && std::ranges::all_of(inputs, known) &&
          std::ranges::all_of(outputs, small);
@@ -91,6 +100,7 @@ void Values::evaluate(const Node& node, bool put_off) {
     inputs.push_back(name.empty() ? nullptr : &get(name));
     constant = constant && (name.empty() || is_constant(name) || reads_only_shape(node));
   }
+  check_divisors(node);
   const auto inferred = onnx_library().infer_outputs(node, inputs);
   std::vector<Tensor> outputs;
   for (const auto& output : inferred) outputs.push_back(output.value_or(Tensor{}));

@@ -53,7 +53,8 @@ def test_a_quantised_model_gives_its_number_formats_too(tandem, tmp_path, form, 
 def test_shapes_need_no_external_weights_and_no_host_kernel(tandem, tmp_path, random):
     model = Model()
     x = model.Atan(model.input("x", floats(random, 3, 40)))
-    path = model.save(tmp_path / "m.onnx", model.MatMul(x, floats(random, 40, 30)))
+    grid = model.Resize(floats(random, 1, 1, 3, 20), "", "", [1, 1, 3, 40], mode="cubic")
+    path = model.save(tmp_path / "m.onnx", model.MatMul(model.Add(x, grid), floats(random, 40, 30)))
     onnx.save(onnx.load(path), path, save_as_external_data=True, location="weights")
     (tmp_path / "weights").unlink()
     assert shapes_in(tandem, path) == ["3x40x30"]
@@ -79,6 +80,14 @@ def test_matrix_work_that_cannot_be_mapped_is_not_left_out(tandem, random):
     message = refusal(tandem, model, y)
     assert "node 'convtranspose0' (ConvTranspose): this operator is not supported" in message
     assert "Conv, Gemm or MatMul" in message
+
+
+def test_an_impossible_attribute_is_refused(tandem, random):
+    model = Model()
+    y = model.MaxPool(
+        model.input("x", floats(random, 1, 2, 4, 4)), kernel_shape=[2, 2], strides=[0, 1]
+    )
+    assert "node 'maxpool0' (MaxPool): the stride is 0" in refusal(tandem, model, y)
 
 
 def test_weights_must_be_constants(tandem, random):
