@@ -5,9 +5,8 @@ import threading
 
 import numpy as np
 import pytest
-from harness import ROOT
-
 import tandem
+from harness import ROOT
 
 
 def test_map_equals_the_command(command):

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 from tandem import InputError, grid
 
 ROWS, COLUMNS = 6, 5
