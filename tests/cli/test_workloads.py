@@ -82,12 +82,14 @@ def test_matrix_work_that_cannot_be_mapped_is_not_left_out(tandem, random):
     assert "Conv, Gemm or MatMul" in message
 
 
-def test_an_impossible_attribute_is_refused(tandem, random):
-    model = Model()
-    y = model.MaxPool(
-        model.input("x", floats(random, 1, 2, 4, 4)), kernel_shape=[2, 2], strides=[0, 1]
-    )
-    assert "node 'maxpool0' (MaxPool): the stride is 0" in refusal(tandem, model, y)
+def test_a_stride_of_zero_is_refused(tandem, tmp_path):
+    model = onnx.load(EXAMPLE)
+    (pool,) = (node for node in model.graph.node if node.op_type == "MaxPool")
+    (strides,) = (attribute for attribute in pool.attribute if attribute.name == "strides")
+    strides.ints[0] = 0
+    onnx.save(model, tmp_path / "m.onnx")
+    message = tandem.refuse("map", "stream", "--workload", "m.onnx")
+    assert "node 'pool' (MaxPool): the stride is 0" in message
 
 
 def test_weights_must_be_constants(tandem, random):
