@@ -3,6 +3,7 @@
 #include "cli/target_arguments.h"
 #include "core/installation.h"
 #include "report/evaluation_text.h"
+#include "report/search_text.h"
 
 namespace tandem::cli {
 namespace {
@@ -23,6 +24,7 @@ class AcceptCommand : public Command {
     if (apply_) options_.apply_to = find_design(choice_.design);
     const Json report = accept_diff(spec, *open_target(spec), options_);
     std::string text = evaluation_text(report);
+    if (report.contains("compared")) text += '\n' + comparison_text(report["compared"]);
     if (apply_) {
       text += report["applied"] == true ? "Applied to " + options_.apply_to.string() + ".\n"
                                         : "Not applied: only a win or a trade is.\n";

@@ -13,6 +13,23 @@ namespace {
 
 using namespace search;
 
+/// The arguments that give another command the same control and workloads.
+std::string as_arguments(const TargetChoice& choice) {
+  std::string words = shell_word(choice.design);
+  const auto add = [&](std::string_view option, const std::vector<std::string>& values) {
+    for (const std::string& value : values) {
+      if (!value.empty()) words += fmt::format(" {} {}", option, shell_word(value));
+    }
+  };
+  add("--shape", choice.shapes);
+  add("--workload", {choice.workload});
+  add("--dim", choice.dims);
+  add("--set", choice.settings);
+  add("--select", {choice.select});
+  add("--mnist", {choice.mnist});
+  return words;
+}
+
 class SearchCommand : public Command {
  public:
   void declare(Arguments& arguments) override { declare_search(arguments, choice_, options_); }
@@ -29,7 +46,9 @@ class SearchCommand : public Command {
     output.print(json, standings_text(standings) + spend_text(store) +
                            closing(store, standings, result.ending) +
                            fmt::format("Report: {}\n", page));
-    if (result.ending == Ending::agents_failed) return kToolFailed;
+    if (result.ending == Ending::agents_failed || result.ending == Ending::tools_failed) {
+      return kToolFailed;
+    }
     return result.ending == Ending::control_rejected ? kRejected : kDone;
   }
 
@@ -42,7 +61,7 @@ class SearchCommand : public Command {
     std::string text;
     if (ending != Ending::done) text = fmt::format("The search ended: {}.\n", to_string(ending));
     if (standings.best) {
-      text += fmt::format("Confirm it: tandem accept {} --diff {}\n", shell_word(choice_.design),
+      text += fmt::format("Confirm it: tandem accept {} --diff {}\n", as_arguments(choice_),
                           shell_word((store.folder() / "best.diff").string()));
     }
     return text;

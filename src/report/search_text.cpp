@@ -17,6 +17,7 @@ using namespace search;
 
 constexpr size_t kRowsOfEachKind = 15;
 constexpr size_t kMostPrimaryColumns = 5;
+constexpr size_t kWidestPrimaryColumn = 16;
 constexpr size_t kSummaryLetters = 240;
 
 std::string one_line(const std::string& text) {
@@ -25,7 +26,9 @@ std::string one_line(const std::string& text) {
 
 bool shows_primaries(const Standings& standings) {
   const size_t count = standings.primary_names.size();
-  return count > 1 && count <= kMostPrimaryColumns;
+  const auto is_short = [](const std::string& name) { return name.size() <= kWidestPrimaryColumn; };
+  return count > 1 && count <= kMostPrimaryColumns &&
+         std::ranges::all_of(standings.primary_names, is_short);
 }
 
 std::vector<std::string> header(const Standings& standings) {
@@ -108,6 +111,16 @@ std::string standings_text(const Standings& standings) {
                      count_of(tally["win"], "win"), count_of(tally["trade"], "trade"),
                      count_of(tally["regression"], "regression"), with_commas(tally["rejected"]),
                      best_line(standings));
+}
+
+std::string comparison_text(const Json& compared) {
+  Table table({"cost", "control", "candidate", "change"});
+  for (const auto& [name, pair] : compared.items()) {
+    const auto [control, candidate] = pair.get<std::pair<uint64_t, uint64_t>>();
+    table.add(
+        {name, with_commas(control), with_commas(candidate), percent_change(candidate, control)});
+  }
+  return table.text();
 }
 
 std::string spend_text(const RunStore& store) {

@@ -16,6 +16,17 @@ Json rejection_report(const Rejection& rejection) {
   return {{"status", "rejected"}, {"gate", rejection.gate}, {"reason", rejection.reason}};
 }
 
+/// Each cost by name, as the control's value and then the candidate's.
+Json costs_side_by_side(const Evaluation& control, const Evaluation& candidate) {
+  Json costs = Json::object();
+  for (const Evaluation* side : {&control, &candidate}) {
+    for (const auto* kind : {&side->primary, &side->secondary}) {
+      for (const Cost& cost : *kind) costs[cost.name].push_back(cost.value);
+    }
+  }
+  return costs;
+}
+
 /// Returns the report, and adds the tools' logs to `evidence`.
 Json judge(const Target& target, const FileTree& control, const FileTree& machine,
            FileTree& evidence) {
@@ -31,8 +42,10 @@ Json judge(const Target& target, const FileTree& control, const FileTree& machin
     report = baseline.rejection
                  ? rejection_report({.gate = baseline.rejection->gate,
                                      .reason = "the control itself is rejected, so there is no "
-                                               "verdict: " + baseline.rejection->reason})
+                                               "verdict: " +
+                                               baseline.rejection->reason})
                  : report_beside(candidate, baseline);
+    if (!baseline.rejection) report["compared"] = costs_side_by_side(baseline, candidate);
     report["control"] = baseline.report;
   }
   note_lost_documentation(report, machine, control);
@@ -64,8 +77,10 @@ Json accept_diff(const TargetSpec& spec, const Target& target, const AcceptOptio
   const auto keep = [&](const FileTree& files) {
     if (!options.out.empty()) write_tree(options.out, files);
   };
-  FileTree evidence{
-      {"candidate.diff", diff}, {"accept.json", "{}\n"}, {"candidate.log", ""}, {"control.log", ""}};
+  FileTree evidence{{"candidate.diff", diff},
+                    {"accept.json", "{}\n"},
+                    {"candidate.log", ""},
+                    {"control.log", ""}};
   keep(evidence);
 
   const FileTree control = subtree(spec.files, kMachineFolder);

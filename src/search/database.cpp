@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include "core/error.h"
+#include "core/interrupt.h"
 
 namespace tandem::search {
 namespace {
@@ -62,7 +63,11 @@ Database::Database(fs::path path, const DatabaseFormat& format)
 
   const auto is_empty = [&] { return run("SELECT count(*) FROM sqlite_schema") == 0; };
   if (is_empty()) {
-    run("PRAGMA journal_mode = WAL");
+    // SQLite does not wait here for another process that is creating the same file.
+    while (sqlite3_exec(connection_.get(), "PRAGMA journal_mode = WAL", nullptr, nullptr,
+                        nullptr) == SQLITE_BUSY) {
+      pause_for(std::chrono::milliseconds(5));
+    }
     transaction([&] {
       if (!is_empty()) return;
       run_script(fmt::format("{}; PRAGMA application_id = {}; PRAGMA user_version = {}",

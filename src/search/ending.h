@@ -13,11 +13,17 @@ enum class Ending {
   out_of_settings,
   out_of_money,
   agents_failed,
+  tools_failed,  ///< on some candidate, which stays pending
 };
 
 [[nodiscard]] constexpr std::string_view to_string(Ending ending) {
-  constexpr std::array kNames{"done",         "control rejected", "out of time", "out of settings",
-                              "out of money", "every agent call failed"};
+  constexpr std::array kNames{"done",
+                              "control rejected",
+                              "out of time",
+                              "out of settings",
+                              "out of money",
+                              "the agent failed",
+                              "a tool failed on a candidate"};
   return kNames.at(size_t(ending));
 }
 

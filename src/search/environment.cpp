@@ -1,5 +1,6 @@
 #include "search/environment.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,7 +27,8 @@ Environment user_environment() {
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const size_t equals = text.find('=');
-    if (equals < text.size() - 1) variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+    if (equals < text.size() - 1)
+      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
   }
   return variables;
 }
@@ -38,6 +40,12 @@ std::optional<fs::path> find_on_path(std::string_view name) {
     if (access(program.c_str(), X_OK) == 0 && fs::is_regular_file(program)) return program;
   }
   return std::nullopt;
+}
+
+std::string last_gasp(const Outcome& outcome) {
+  const std::string_view errors = trim(outcome.err);
+  if (errors.empty()) return outcome.ending();
+  return fmt::format("{}: {}", outcome.ending(), errors.substr(errors.rfind('\n') + 1));
 }
 
 Redactor::Redactor(const Environment& environment) {
@@ -56,7 +64,8 @@ Redactor::Redactor(const Environment& environment) {
 }
 
 std::string Redactor::operator()(std::string text) const {
-  for (const std::string& secret : secrets_) text = replace_all(std::move(text), secret, "REDACTED");
+  for (const std::string& secret : secrets_)
+    text = replace_all(std::move(text), secret, "REDACTED");
   return text;
 }
 

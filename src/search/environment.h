@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/files.h"
+#include "core/process.h"
 
 namespace tandem::search {
 
@@ -17,6 +17,9 @@ using Environment = std::map<std::string, std::string>;
 
 /// A program on the user's PATH.
 [[nodiscard]] std::optional<fs::path> find_on_path(std::string_view name);
+
+/// How one of the user's programs ended, with the last line of its stderr.
+[[nodiscard]] std::string last_gasp(const Outcome& outcome);
 
 /// Takes model keys out of text. A key is the value of a variable whose name says that it is one,
 /// or an "apiKey" in a variable that holds JSON.

@@ -86,7 +86,7 @@ std::vector<Check> preflight(const TargetSpec& spec, const Target& target,
       return swarm ? "connected, and a node can run the agent" : "connected";
     });
   } else if (swarm) {
-    check("agent", [&] { return find_agent(swarm->agent).string(); });
+    check("agent", [&] { return agent_version(swarm->agent); });
     check("credentials", [&] {
       check_credentials(swarm->agent);
       return swarm->agent.name.empty() ? "the command's own affair" : "present, not tried";
@@ -101,7 +101,7 @@ std::vector<Check> preflight(const TargetSpec& spec, const Target& target,
   check("control", [&] {
     const FileTree machine = subtree(spec.files, kMachineFolder);
     return check_control(cluster ? cluster->evaluate(spec, info.seed, machine)
-                                 : target.evaluate(machine, {.seed = info.seed}),
+                                 : evaluate_here(spec, target, info.seed, machine),
                          target);
   });
   return checks;

@@ -8,8 +8,18 @@
 
 namespace tandem::search {
 
+Evaluation evaluate_here(const TargetSpec& spec, const Target& target, uint64_t seed,
+                         const FileTree& machine) {
+  EvaluationOptions options{.seed = seed};
+  // A fault in the control is in the user's own files, so messages name those.
+  if (machine == subtree(spec.files, kMachineFolder)) {
+    options.machine_folder = fs::path(spec.options.value("folder", spec.name)) / kMachineFolder;
+  }
+  return target.evaluate(machine, options);
+}
+
 RunInfo describe_run(const fs::path& folder, const TargetSpec& spec, const Target& target,
-                 std::optional<uint64_t> seed) {
+                     std::optional<uint64_t> seed) {
   RunInfo info{.design = spec.name,
                .options = spec.options,
                .tools = tool_versions(),
@@ -27,8 +37,9 @@ Run::Run(const fs::path& folder, const TargetSpec& spec, SharedTarget target,
          std::optional<uint64_t> seed)
     : target_(std::move(target)),
       store_(folder, spec, describe_run(folder, spec, *target_, seed)),
-      evaluator_([this, options = EvaluationOptions{.seed = store_.info().seed}](
-                     const FileTree& machine) { return target_->evaluate(machine, options); }) {}
+      evaluator_([this, spec, seed = store_.info().seed](const FileTree& machine) {
+        return evaluate_here(spec, *target_, seed, machine);
+      }) {}
 
 Candidate Run::measure(CandidateId id) {
   if (id != kControlId) {

@@ -18,6 +18,10 @@ using OpenTarget = std::function<SharedTarget(const TargetSpec&)>;
 /// Measures a machine, here or on a cluster.
 using Evaluator = std::function<Evaluation(const FileTree& machine)>;
 
+/// Measures a machine in this process, as a search does.
+[[nodiscard]] Evaluation evaluate_here(const TargetSpec& spec, const Target& target, uint64_t seed,
+                                       const FileTree& machine);
+
 /// A run store with the target that judges its candidates. Threads share one.
 class Run {
  public:

@@ -1,6 +1,8 @@
 #include "search/run_store.h"
 
+#include <fcntl.h>
 #include <fmt/ranges.h>
+#include <sys/file.h>
 
 #include <chrono>
 
@@ -29,8 +31,7 @@ const DatabaseFormat& store_format() {
 
 fs::path existing_store(const fs::path& folder) {
   if (!RunStore::exists(folder)) {
-    bad_input("{} is not a run: it has no {}; `tandem search` makes one", folder.string(),
-              kStoreFile);
+    bad_input("{} is not a run; `tandem search` makes one", folder.string());
   }
   return folder / kStoreFile;
 }
@@ -61,6 +62,14 @@ Candidate read_brief(const Database::Rows& row) {
   return candidate;
 }
 
+/// Where the design lies and how its knobs were set matter only to messages.
+Json measuring_options(const RunInfo& info) {
+  Json options = stored_json(to_text(info.options));
+  options.erase("folder");
+  options.erase("settings");
+  return options;
+}
+
 std::string owner_of(CandidateId id) { return fmt::format("candidate {}", id); }
 
 }  // namespace
@@ -69,7 +78,11 @@ double seconds_since_1970() {
   return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
-bool RunStore::exists(const fs::path& folder) { return fs::exists(folder / kStoreFile); }
+// A search that is killed as it starts leaves a store with no run in it.
+bool RunStore::exists(const fs::path& folder) {
+  return fs::exists(folder / kStoreFile) &&
+         Database(folder / kStoreFile, store_format()).run("SELECT id FROM run");
+}
 
 RunStore::RunStore(const fs::path& folder)
     : folder_(folder),
@@ -79,11 +92,18 @@ RunStore::RunStore(const fs::path& folder)
 RunStore::RunStore(fs::path folder, const TargetSpec& spec, const RunInfo& info)
     : folder_(std::move(folder)),
       database_(folder_ / kStoreFile, store_format()),
-      control_(subtree(spec.files, kMachineFolder)) {
+      control_(subtree(spec.files, kMachineFolder)),
+      in_use_(open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
   database_.transaction([&] {
+    const bool alone = flock(in_use_.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+    flock(in_use_.get(), LOCK_SH);
     if (database_.run("SELECT id FROM run")) {
-      if (!difference(spec, info)) return;
+      const auto other = difference(spec, info);
+      if (!other) return;
       require_room_for(spec, info);
+      if (!alone) {
+        bad_input("{} is in use for a run with {}; choose another --out", folder_.string(), *other);
+      }
       for (const std::string table : {"results", "candidates", "files"}) {
         database_.run("DELETE FROM " + table);
       }
@@ -99,7 +119,7 @@ std::optional<std::string> RunStore::difference(const TargetSpec& spec, const Ru
   if (const Changes changes = changes_between(this->spec().files, spec.files); !changes.empty()) {
     return fmt::format("another design ({} differs)", changes.begin()->first);
   }
-  if (stored.options != stored_json(to_text(info.options))) return "other workloads or options";
+  if (measuring_options(stored) != measuring_options(info)) return "other workloads or options";
   if (stored.seed != info.seed) return fmt::format("--seed {}", stored.seed);
   if (stored.tools != info.tools) return fmt::format("other tool versions, {}", stored.tools);
   return std::nullopt;
@@ -123,7 +143,7 @@ TargetSpec RunStore::spec() const {
 
 RunInfo RunStore::info() const {
   auto row = database_.query("SELECT info FROM run");
-  if (!row.next()) bad_input("{} holds no run yet", folder_.string());
+  if (!row.next()) bad_input("{} holds no run", folder_.string());
   const Json stored = stored_json(row.text(0));
   RunInfo info{.design = stored.at("design"),
                .options = stored.at("options"),

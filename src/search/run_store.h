@@ -70,7 +70,8 @@ class RunStore {
   explicit RunStore(const fs::path& folder);
 
   /// Opens the run, or starts it with the spec's machine as its pending control. A run of anything
-  /// else is replaced if it has no work in it, and is an InputError otherwise.
+  /// else is replaced if it has no work in it and nobody has it open; otherwise it is an
+  /// InputError.
   RunStore(fs::path folder, const TargetSpec& spec, const RunInfo& info);
 
   /// What sets this run apart from a run of `spec` and `info`, in words; nothing if it is one.
@@ -122,6 +123,7 @@ class RunStore {
   fs::path folder_;
   mutable Database database_;
   FileTree control_;
+  Descriptor in_use_;  ///< a shared lock on the folder, held by whoever may add to the run
 };
 
 /// The time as the store keeps it.

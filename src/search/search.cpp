@@ -43,9 +43,10 @@ void allow_many_open_files() {
 }
 
 Ending turn_knobs(Run& run, const SearchOptions& options, const Deadline& deadline) {
-  const bool exhausted = search_knobs(
-      run, options.iterations.value_or(options.hours ? SIZE_MAX : kDefaultKnobTries),
-      options.workers.value_or(std::min(usable_cores(), kSeedOnlyWorkers)), deadline);
+  const size_t cores = options.ray.empty() ? usable_cores() : SIZE_MAX;
+  const bool exhausted =
+      search_knobs(run, options.iterations.value_or(options.hours ? SIZE_MAX : kDefaultKnobTries),
+                   options.workers.value_or(std::min(cores, kSeedOnlyWorkers)), deadline);
   if (exhausted) return Ending::out_of_settings;
   return deadline.passed() ? Ending::out_of_time : Ending::done;
 }

@@ -41,6 +41,13 @@ TEST_F(Store, KeepsAMachineByteForByteWithItsDiffVerdictAndLog) {
   EXPECT_EQ(reopened.log(id), "the tools' output");
 }
 
+TEST_F(Store, OneThatWasKilledAsItWasMadeIsNoRunAndCanBeStarted) {
+  const fs::path folder = scratch_.path() / "killed";
+  write_file(folder / "run.db", "");
+  EXPECT_FALSE(RunStore::exists(folder));
+  EXPECT_TRUE(search::Run(folder, test::fake_spec(), target_).measure(kControlId).score);
+}
+
 TEST_F(Store, NeverEvaluatesAMachineTwice) {
   EXPECT_EQ(measure({"DRAIN=1"}), 1);
   EXPECT_EQ(measure({"DRAIN=1"}), 1);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "core/cache.h"
+#include "core/error.h"
 #include "core/text.h"
 
 namespace tandem::search {
@@ -54,6 +56,18 @@ class CommandAdapter : public Adapter {
 
 std::unique_ptr<Adapter> command_adapter() { return std::make_unique<CommandAdapter>(); }
 
+std::string ask_agent(const fs::path& program, std::vector<std::string> arguments) {
+  const ScratchFolder home;
+  arguments.insert(arguments.begin(), program);
+  Outcome outcome =
+      run({.argv = arguments,
+           .folder = home.path(),
+           .environment = {{"HOME", home.path()}, {"PATH", user_environment()["PATH"]}},
+           .limits = {.wall_seconds = 300}});
+  if (!outcome.ok()) tool_failed("`{}` {}", fmt::join(arguments, " "), last_gasp(outcome));
+  return std::move(outcome.out);
+}
+
 std::string text_at(const Json& event, const char* pointer) {
   const Json* found = find(event, pointer);
   return found != nullptr && found->is_string() ? found->get<std::string>() : "";
@@ -67,10 +81,9 @@ double amount_at(const Json& event, const char* pointer) {
 bool is_passing_fault(double status, std::string_view message) {
   if (status != 0) return status == 408 || status == 429 || status >= 500;
   const std::string lowered = lower_case(message);
-  return std::ranges::any_of(
-      std::array{"429", "rate limit", "overloaded", "high demand", "status 5", "status: 5",
-                 "unavailable", "timed out", "connect", "error sending request"},
-      [&](const char* sign) { return lowered.contains(sign); });
+  return std::ranges::any_of(std::array{"rate limit", "overloaded", "at capacity", "unavailable",
+                                        "timed out", "connect", "error sending request"},
+                             [&](const char* sign) { return lowered.contains(sign); });
 }
 
 fs::path write_mcp_config(const Launch& launch) {

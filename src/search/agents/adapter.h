@@ -50,6 +50,10 @@ class Adapter {
 [[nodiscard]] std::unique_ptr<Adapter> opencode_adapter();
 [[nodiscard]] std::unique_ptr<Adapter> command_adapter();
 
+/// What an agent's program prints for a question that needs no model, asked with no key and an
+/// empty home. Throws ToolError if it fails.
+[[nodiscard]] std::string ask_agent(const fs::path& program, std::vector<std::string> arguments);
+
 /// The string at a JSON pointer, or "" if there is none.
 [[nodiscard]] std::string text_at(const Json& event, const char* pointer);
 

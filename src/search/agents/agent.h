@@ -30,6 +30,7 @@ struct Agent {
 
 /// One call of an agent, which works on the copy named by worker_name.
 struct Turn {
+  int64_t id = 0;  ///< in the run store's calls; 0 on a cluster's node, which keeps none
   Agent agent;
   std::string prompt;
   int64_t worker = 1;
@@ -43,8 +44,9 @@ struct Turn {
 
 /// How a call may end. Only the first two use up an iteration.
 inline constexpr const char* kDone = "done";
-inline constexpr const char* kFailed = "failed";  ///< it crashed or hung, or its node was lost
-inline constexpr const char* kOutage = "outage";  ///< the model was rate-limited or unreachable
+inline constexpr const char* kFailed = "failed";    ///< it crashed or hung, or its node was lost
+inline constexpr const char* kOutage = "outage";    ///< the model was rate-limited or unreachable
+inline constexpr const char* kRefused = "refused";  ///< it never started, as with a bad key
 inline constexpr const char* kInterrupted = "interrupted";
 
 /// What came of a call, with model keys taken out.

@@ -22,12 +22,16 @@ std::vector<Call> read_calls(const RunStore& store) {
   return calls;
 }
 
-void begin_call(RunStore& store, int64_t id, const Turn& turn) {
+void begin_call(RunStore& store, const Turn& turn) {
   store.database().run(
       "INSERT INTO calls (id, worker, iteration, agent, model, outcome, started, prompt) "
       "VALUES (?, ?, ?, ?, ?, 'running', ?, ?)",
-      id, turn.worker, turn.iteration, turn.agent.label(), turn.agent.model, seconds_since_1970(),
-      turn.prompt);
+      turn.id, turn.worker, turn.iteration, turn.agent.label(), turn.agent.model,
+      seconds_since_1970(), turn.prompt);
+}
+
+void save_transcript(RunStore& store, int64_t id, std::string_view transcript) {
+  store.database().run("UPDATE calls SET transcript = ? WHERE id = ?", transcript, id);
 }
 
 void end_call(RunStore& store, int64_t id, const TurnResult& result,

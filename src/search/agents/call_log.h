@@ -24,7 +24,9 @@ struct Call {
 /// A run's calls, oldest first.
 [[nodiscard]] std::vector<Call> read_calls(const RunStore& store);
 
-void begin_call(RunStore& store, int64_t id, const Turn& turn);
+void begin_call(RunStore& store, const Turn& turn);
+/// Keeps what a running call has said, in case the search is killed.
+void save_transcript(RunStore& store, int64_t id, std::string_view transcript);
 void end_call(RunStore& store, int64_t id, const TurnResult& result,
               std::optional<CandidateId> candidate);
 

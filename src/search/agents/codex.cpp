@@ -1,16 +1,53 @@
 #include <fstream>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "search/agents/adapter.h"
 
 namespace tandem::search {
 namespace {
 
 /// Each of these gives the model a tool of codex's own, or reaches a service other than the model.
-constexpr std::array kFeaturesOff{
-    "apps",       "browser_use", "computer_use", "goals",      "hooks",        "image_generation",
-    "multi_agent", "plugins",    "shell_snapshot", "shell_tool", "sleep_tool", "tool_suggest",
-    "unified_exec", "view_image", "unbounded_connection_retries"};
+constexpr std::array kFeaturesOff{"apps",         "browser_use", "computer_use",
+                                  "goals",        "hooks",       "image_generation",
+                                  "multi_agent",  "plugins",     "shell_snapshot",
+                                  "shell_tool",   "sleep_tool",  "tool_suggest",
+                                  "unified_exec", "view_image",  "unbounded_connection_retries"};
+
+constexpr std::array kSettingsOff{"agents.enabled",
+                                  "analytics.enabled",
+                                  "features.api_key_model_discovery",
+                                  "skills.bundled.enabled",
+                                  "skills.include_instructions",
+                                  "tools.experimental_request_user_input.enabled",
+                                  "tools.update_plan.enabled"};
+
+/// No setting removes the tools that a model's entry in codex's catalogue asks for: a patch tool,
+/// sub-agents and a JavaScript runner. So codex is given its own catalogue without them.
+fs::path write_plain_catalogue(const fs::path& codex, const fs::path& folder) {
+  Json catalogue = Json::parse(ask_agent(codex, {"debug", "models", "--bundled"}), nullptr, false);
+  if (!catalogue.contains("models")) tool_failed("`codex debug models` gave no list of models");
+  for (Json& model : catalogue["models"]) {
+    for (const char* field : {"apply_patch_tool_type", "multi_agent_version", "tool_mode"}) {
+      model.erase(field);
+    }
+    model.update(
+        {{"experimental_supported_tools", Json::array()}, {"supports_search_tool", false}});
+  }
+  fs::path file = folder / "catalogue.json";
+  write_file(file, to_text(catalogue));
+  return file;
+}
+
+/// The HTTP status in one of codex's error messages, or 0. It has words of its own for 500.
+int http_status_in(std::string_view message) {
+  for (const std::string_view label : {"last status: ", "unexpected status "}) {
+    const size_t at = message.find(label);
+    if (at == std::string_view::npos) continue;
+    return parse_number<int>(message.substr(at + label.size(), 3)).value_or(0);
+  }
+  return message.contains("high demand") ? 500 : 0;
+}
 
 class CodexAdapter : public Adapter {
  public:
@@ -30,16 +67,20 @@ class CodexAdapter : public Adapter {
       argv.insert(argv.end(), {"-c", fmt::format("{}={}", key, to_text(value))});
     };
     for (const char* feature : kFeaturesOff) set(fmt::format("features.{}", feature), false);
+    for (const char* setting : kSettingsOff) set(setting, false);
+    set("model_catalog_json", write_plain_catalogue(argv.front(), launch.home).string());
     set("web_search", "disabled");
     set("project_doc_max_bytes", 0);
-    set("analytics.enabled", false);
+    set("approval_policy", "never");
+    set("tool_output_token_limit", 30'000);
     set("mcp_servers.tandem.command", launch.server.front());
     set("mcp_servers.tandem.args", std::vector(launch.server.begin() + 1, launch.server.end()));
     set("mcp_servers.tandem.required", true);
     set("mcp_servers.tandem.tool_timeout_sec", 600);
     set("mcp_servers.tandem.default_tools_approval_mode", "approve");
     if (!launch.turn.agent.model.empty()) set("model", launch.turn.agent.model);
-    if (!variables.contains("CODEX_API_KEY")) variables["CODEX_API_KEY"] = variables["OPENAI_API_KEY"];
+    if (!variables.contains("CODEX_API_KEY"))
+      variables["CODEX_API_KEY"] = variables["OPENAI_API_KEY"];
     // Codex ignores this variable, and would send the key and the prompt to OpenAI instead.
     if (variables.contains("OPENAI_BASE_URL")) {
       set("model_provider", "endpoint");
@@ -62,7 +103,10 @@ class CodexAdapter : public Adapter {
       account.complete = account.finished = true;
     } else if (type == "turn.failed") {
       account.error = text_at(event, "/error/message");
-      account.outage = is_passing_fault(0, account.error);
+      const int status = http_status_in(account.error);
+      account.outage = is_passing_fault(status, account.error);
+      // A refused request is not billed, and the log has counted those before it.
+      account.complete = status != 0;
     }
   }
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <ranges>
 
+#include "core/error.h"
 #include "core/interrupt.h"
 #include "core/progress.h"
 #include "core/text.h"
@@ -30,6 +31,8 @@ struct Swarm {
   Budget budget{run.store(), plan.budget};
   Progress progress{"iterations", plan.iterations == SIZE_MAX ? 0 : plan.workers * plan.iterations};
   std::atomic<bool> out_of_money = false, any_done = false, any_failed = false;
+  std::atomic<bool> any_unmeasured = false;
+  std::atomic<size_t> gave_up = 0;
 };
 
 class Worker {
@@ -48,15 +51,19 @@ class Worker {
   void work() {
     take_stock();
     double wait = kFirstWaitSeconds;
-    for (int failures = 0; iterations_ < swarm_.plan.iterations && failures < kMaxFailures;) {
-      if (swarm_.deadline.passed()) return;
+    while (iterations_ < swarm_.plan.iterations && !swarm_.deadline.passed()) {
+      if (failures_ >= kMaxFailures) {
+        announce(fmt::format("{} gives up", name_));
+        ++swarm_.gave_up;
+        return;
+      }
       const auto reservation = swarm_.budget.reserve();
       if (!reservation) {
         swarm_.out_of_money = true;
         return;
       }
       const std::string outcome = call(*reservation);
-      take_stock();
+      const bool measured = take_stock();
       if (outcome == kOutage) {
         announce(fmt::format("{}: the model is away; trying again in {:g} s", name_, wait));
         pause_for(std::chrono::duration<double>(swarm_.deadline.clamp(wait)));
@@ -64,7 +71,9 @@ class Worker {
         continue;
       }
       wait = kFirstWaitSeconds;
-      failures = outcome == kFailed ? failures + 1 : 0;
+      failures_ = outcome == kDone && measured ? 0 : failures_ + 1;
+      if (outcome == kRefused) failures_ = kMaxFailures;
+      if (cut_short_) continue;
       (outcome == kFailed ? swarm_.any_failed : swarm_.any_done) = true;
       ++iterations_;
       swarm_.progress.advance();
@@ -76,14 +85,31 @@ class Worker {
     return candidate.author == name_ || left_.contains(candidate.id);
   }
 
-  /// Measures what this worker left pending, and notes its best.
-  void take_stock() {
+  /// A tool that fails on one agent's machine must not end everyone's night.
+  bool try_to_measure(CandidateId id) {
+    try {
+      swarm_.run.measure(id);
+      return true;
+    } catch (const ToolError& error) {
+      announce(fmt::format("candidate {} stays pending: {}", id, error.what()));
+      unmeasured_.insert(id);
+      swarm_.any_unmeasured = true;
+      return false;
+    }
+  }
+
+  /// Measures what this worker left pending, and notes its best. False if a tool failed.
+  bool take_stock() {
     check_interrupt();
-    for (const Candidate& candidate : store_.candidates()) {
-      if (candidate.pending() && owns(candidate)) swarm_.run.measure(candidate.id);
+    bool measured = true;
+    for (const Candidate& one : store_.candidates()) {
+      if (one.pending() && owns(one) && !unmeasured_.contains(one.id)) {
+        measured &= try_to_measure(one.id);
+      }
     }
     best_ = read_standings(store_).best_of([&](const Candidate& one) { return owns(one); });
     write_best_diff(store_, best_, store_.folder() / "workers" / fmt::to_string(number_));
+    return measured;
   }
 
   Turn prepare(const Budget::Reservation& reservation) {
@@ -97,7 +123,8 @@ class Worker {
         .allowance_usd = kAllowanceShare * plan.budget.call_usd,
         .seconds = std::max(1.0, swarm_.deadline.clamp(plan.call_seconds))};
     if (!cut_short_) store_.save_workspace(name_, store_.machine(assignment.start));
-    return {.agent = plan.agent,
+    return {.id = reservation.id,
+            .agent = plan.agent,
             .prompt = Redactor()(write_prompt(store_, read_standings(store_), assignment)),
             .worker = number_,
             .iteration = int64_t(iterations_) + 1,
@@ -109,7 +136,7 @@ class Worker {
   /// Calls the agent, settles and records the call, and returns its outcome.
   std::string call(const Budget::Reservation& reservation) {
     const Turn turn = prepare(reservation);
-    begin_call(store_, reservation.id, turn);
+    begin_call(store_, turn);
     TurnResult result = swarm_.take_turn(swarm_.run, turn);
     const double usd =
         result.cost_known ? result.seen_usd : std::max(result.seen_usd, reservation.usd);
@@ -138,8 +165,9 @@ class Worker {
   int64_t number_;
   std::string name_;
   size_t iterations_ = 0;
+  int failures_ = 0;  ///< in a row
   bool cut_short_ = false;
-  std::set<CandidateId> left_;
+  std::set<CandidateId> left_, unmeasured_;
   std::optional<CandidateId> best_;
 };
 
@@ -151,7 +179,10 @@ Ending run_swarm(Run& run, const SwarmPlan& plan, const TurnTaker& take_turn,
   const std::vector<Call> calls = read_calls(run.store());
   Swarm swarm{.run = run, .plan = plan, .take_turn = take_turn, .deadline = deadline};
   run_workers(plan.workers, [&](size_t index) { Worker(swarm, int64_t(index) + 1, calls).work(); });
-  if (swarm.any_failed && !swarm.any_done) return Ending::agents_failed;
+  if (swarm.any_unmeasured) return Ending::tools_failed;
+  if (swarm.gave_up == plan.workers || (swarm.any_failed && !swarm.any_done)) {
+    return Ending::agents_failed;
+  }
   if (swarm.out_of_money) return Ending::out_of_money;
   return deadline.passed() ? Ending::out_of_time : Ending::done;
 }

@@ -7,14 +7,17 @@
 #include "core/sandbox.h"
 #include "core/text.h"
 #include "search/agents/adapter.h"
+#include "search/agents/call_log.h"
 #include "search/ledger.h"
 #include "search/mcp/workbench.h"
+#include "search/workers.h"
 
 namespace tandem::search {
 namespace {
 
 constexpr size_t kMaxTranscriptBytes = size_t{64} << 20;
 constexpr size_t kMaxNoteBytes = 2000;
+constexpr double kSecondsBetweenSaves = 5;
 /// EX_TEMPFAIL, by which a command tells of a rate limit or an outage.
 constexpr int kTryAgainLater = 75;
 
@@ -24,6 +27,13 @@ std::unique_ptr<Adapter> adapter_for(const Agent& agent) {
   if (agent.name == "codex") return codex_adapter();
   if (agent.name == "opencode") return opencode_adapter();
   bad_input("no agent '{}'; allowed: claude, codex, opencode", agent.name);
+}
+
+fs::path find_agent(const Agent& agent) {
+  if (agent.name.empty()) return "/bin/sh";
+  const auto program = find_on_path(agent.name);
+  if (!program) tool_failed("{} is not on PATH; docs/agents.md says how to install it", agent.name);
+  return *program;
 }
 
 std::vector<fs::path> judge_folders(Run& run) {
@@ -53,7 +63,10 @@ Invocation confined(Invocation invocation, Run& run, const Launch& launch) {
     variables["TMPDIR"] = launch.home / "tmp";
     fs::create_directory(launch.home / "tmp");
   }
-  argv.insert(argv.end(), {"--proc", "/proc", "--bind", launch.home, launch.home, "--"});
+  // Beside this call's scratch folder lie the other workers' sockets and homes.
+  const fs::path own = launch.home.parent_path();
+  argv.insert(argv.end(),
+              {"--tmpfs", own.parent_path(), "--bind", own, own, "--proc", "/proc", "--"});
   const fs::path prompt = launch.home / "prompt.md";
   write_file(prompt, launch.turn.prompt);
   argv.insert(argv.end(), {"/bin/sh", "-c", R"(exec "$@" <"$0")", prompt});
@@ -76,7 +89,7 @@ std::optional<double> cost_of(const Account& account, const Agent& agent) {
 
 /// Reads the agent's output to its end; nothing if it had to be stopped for its spending.
 std::optional<Outcome> follow(Child& child, Adapter& adapter, const Turn& turn, Account& account,
-                              std::string& transcript) {
+                              std::string& transcript, RunStore& store) {
   const auto take = [&](const std::string& line) {
     if (transcript.size() < kMaxTranscriptBytes) transcript.append(line).append("\n");
     const Json event = Json::parse(line, nullptr, false);
@@ -84,8 +97,13 @@ std::optional<Outcome> follow(Child& child, Adapter& adapter, const Turn& turn, 
   };
   // A command is left to keep its allowance itself, as any report may be its last.
   const double most = turn.agent.name.empty() ? turn.reserved_usd : turn.allowance_usd;
+  Deadline next_save(0);
   while (const auto line = child.receive_line()) {
     take(*line);
+    if (next_save.passed()) {
+      save_transcript(store, turn.id, Redactor()(transcript));
+      next_save = Deadline(kSecondsBetweenSaves);
+    }
     if (!account.finished && cost_of(account, turn.agent) > most) return std::nullopt;
   }
   Outcome outcome = child.finish();
@@ -100,7 +118,7 @@ void judge_ending(const Outcome& outcome, const Agent& agent, const Account& acc
   const bool asks_to_wait = is_command && outcome.status == kTryAgainLater;
   const bool ended_itself = outcome.exceeded.empty() && outcome.status < 128;
   // A request that the service turned away is not billed.
-  const bool turned_away = !account.answered && !account.error.empty();
+  const bool turned_away = !is_command && ended_itself && !account.answered;
   result.cost_known = ended_itself && (account.complete || turned_away) && cost_of(account, agent);
   if (account.error.empty() && (outcome.ok() || (!is_command && account.complete))) {
     result.outcome = kDone;
@@ -108,20 +126,16 @@ void judge_ending(const Outcome& outcome, const Agent& agent, const Account& acc
   }
   // Some CLIs retry in silence for as long as the model is away.
   const bool silent = !is_command && !account.answered && !outcome.exceeded.empty();
-  result.outcome = account.outage || asks_to_wait || silent ? kOutage : kFailed;
-  const std::string_view errors = trim(outcome.err);
-  result.note = !account.error.empty()
-                    ? account.error
-                    : fmt::format("it {}. {}", outcome.ending(), errors.substr(errors.rfind('\n') + 1));
+  result.outcome = turned_away ? kRefused : kFailed;
+  if (account.outage || asks_to_wait || silent) result.outcome = kOutage;
+  result.note = account.error.empty() ? "it " + last_gasp(outcome) : account.error;
 }
 
 }  // namespace
 
-fs::path find_agent(const Agent& agent) {
-  if (agent.name.empty()) return "/bin/sh";
-  const auto program = find_on_path(agent.name);
-  if (!program) tool_failed("{} is not on PATH; docs/agents.md says how to install it", agent.name);
-  return *program;
+std::string agent_version(const Agent& agent) {
+  if (agent.name.empty()) return "a command, which is not tried";
+  return std::string(trim(ask_agent(find_agent(agent), {"--version"})));
 }
 
 void check_credentials(const Agent& agent) {
@@ -136,9 +150,9 @@ void check_agent(const Agent& agent) {
 
 TurnResult take_turn(Run& run, const Turn& turn) {
   const ScratchFolder scratch;
-  const fs::path socket = scratch.path() / "tools";
+  const fs::path socket = fs::canonical(scratch.path()) / "tools";
   const Launch launch{.turn = turn,
-                      .home = fs::canonical(scratch.path()) / "home",
+                      .home = socket.parent_path() / "home",
                       .server = {install_prefix() / "bin/tandem", "relay", socket}};
   fs::create_directory(launch.home);
   const auto adapter = adapter_for(turn.agent);
@@ -155,7 +169,8 @@ TurnResult take_turn(Run& run, const Turn& turn) {
   try {
     const Background serving([&] { workbench.serve(listener); });
     Child child(confined(std::move(invocation), run, launch));
-    if (const auto outcome = follow(child, *adapter, turn, account, result.transcript)) {
+    if (const auto outcome =
+            follow(child, *adapter, turn, account, result.transcript, run.store())) {
       judge_ending(*outcome, turn.agent, account, result);
     } else {
       result = {.outcome = kDone,
@@ -168,7 +183,8 @@ TurnResult take_turn(Run& run, const Turn& turn) {
   const Redactor redact;
   result.seen_usd = cost_of(account, turn.agent).value_or(0);
   result.model = redact(account.model);
-  result.note = excerpt(redact(result.note.empty() ? account.last_words : result.note), kMaxNoteBytes);
+  result.note =
+      excerpt(redact(result.note.empty() ? account.last_words : result.note), kMaxNoteBytes);
   result.transcript = redact(std::move(result.transcript));
   return result;
 }

@@ -5,13 +5,13 @@
 
 namespace tandem::search {
 
-/// The agent's program. Throws ToolError if it is not installed.
-[[nodiscard]] fs::path find_agent(const Agent& agent);
+/// What the agent's program says its version is. Throws ToolError if it is missing or cannot run.
+[[nodiscard]] std::string agent_version(const Agent& agent);
 
 /// Throws InputError if this process's environment has no key for the agent's model.
 void check_credentials(const Agent& agent);
 
-/// Throws unless the agent can be started here: the two checks above, and the sandbox.
+/// Throws unless the agent can be started here: its program, its key and the sandbox.
 void check_agent(const Agent& agent);
 
 /// Runs an agent on this machine until it ends, spends its allowance or runs out of time. Its edits

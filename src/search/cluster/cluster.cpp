@@ -3,7 +3,6 @@
 #include "core/error.h"
 #include "core/installation.h"
 #include "core/progress.h"
-#include "core/text.h"
 #include "search/channel.h"
 #include "search/cluster/jobs.h"
 #include "search/environment.h"
@@ -35,15 +34,14 @@ Invocation driver_invocation(const std::string& address, const fs::path& folder)
 
 }  // namespace
 
-Cluster::Cluster(const std::string& address) : driver_(driver_invocation(address, scratch_.path())) {
+Cluster::Cluster(const std::string& address)
+    : driver_(driver_invocation(address, scratch_.path())) {
   const Progress progress("connecting to Ray");
   while (const auto line = driver_.receive_line()) {
     if (*line == "ready") return;
   }
-  const Outcome outcome = driver_.finish();
-  const std::string_view errors = trim(outcome.err);
-  tool_failed("cannot use the Ray cluster at {}: its driver {}: {}", address, outcome.ending(),
-              errors.substr(errors.rfind('\n') + 1));
+  tool_failed("cannot use the Ray cluster at {}: its driver {}", address,
+              last_gasp(driver_.finish()));
 }
 
 std::expected<std::string, std::string> Cluster::submit(std::string_view kind,

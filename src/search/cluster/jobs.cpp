@@ -76,7 +76,8 @@ Json do_turn(const Json& job, const TargetSpec& spec, const SharedTarget& target
   RunInfo info = store.info();
   info.limits = job["limits"];
   store.update(info);
-  for (const Json& known : job["candidates"]) take_candidate(store, known, known["id"].get<int64_t>());
+  for (const Json& known : job["candidates"])
+    take_candidate(store, known, known["id"].get<int64_t>());
   const Turn turn{.agent = decode_agent(job["agent"]),
                   .prompt = job["prompt"],
                   .worker = job["worker"],
@@ -104,7 +105,8 @@ Json do_turn(const Json& job, const TargetSpec& spec, const SharedTarget& target
 }
 
 void refuse_unless_fit(const Json& job) {
-  if (const std::map<std::string, std::string> wanted = job.at("tools"); wanted != tool_versions()) {
+  if (const std::map<std::string, std::string> wanted = job.at("tools");
+      wanted != tool_versions()) {
     bad_input("its tool versions, {}, differ from the control's, {}", tool_versions(), wanted);
   }
   try {
@@ -171,7 +173,8 @@ std::string do_job(std::string_view job, const OpenTarget& open) {
   const SharedTarget target = open(spec);
   try {
     if (fields["kind"] == "turn") return pack(do_turn(fields, spec, target));
-    return pack(encode(target->evaluate(decode_tree(fields["machine"]), {.seed = fields["seed"]})));
+    return pack(
+        encode(evaluate_here(spec, *target, fields["seed"], decode_tree(fields["machine"]))));
   } catch (const InputError& error) {
     throw ToolError(error.what());
   }

@@ -27,7 +27,7 @@ std::string editable_path(const Json& arguments) {
     bad_input(
         "'{}' is refused: only files under machine/ are yours, named as machine/rtl/pe.sv is, with "
         "no '..' or hidden part and in at most {} bytes",
-        excerpt(path, kMaxPathBytes), kMaxPathBytes);
+        printable(excerpt(path, kMaxPathBytes)), kMaxPathBytes);
   }
   return path.substr(kEditable.size());
 }
