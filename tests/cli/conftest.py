@@ -12,6 +12,12 @@ def _test_cache():
     os.environ["TANDEM_CACHE"] = str(ROOT / "build" / "test-cache")
 
 
+@pytest.fixture(autouse=True)
+def _own_ledger(tmp_path, monkeypatch):
+    """Made-up spending must not count against the user's total budget."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / ".state"))
+
+
 @pytest.fixture
 def tandem(tmp_path):
     """The command line, run in the test's own folder."""

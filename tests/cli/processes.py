@@ -7,18 +7,18 @@ from pathlib import Path
 
 from harness import BINARY
 
-#: A command prefix: the same files, but no network beyond loopback, and no process left over.
+#: A command prefix: the same files, but no network beyond loopback.
 LOOPBACK_ONLY = [
     Path((BINARY.parents[1] / "share/tandem/toolchain").read_text().strip()) / "bin/bwrap",
-    *["--unshare-net", "--unshare-pid", "--die-with-parent"],
-    *["--dev-bind", "/", "/", "--proc", "/proc", "--"],
+    *["--unshare-net", "--die-with-parent", "--dev-bind", "/", "/", "--"],
 ]
 
 
-def wait_until(condition):
-    """The limit is only there so that a hang fails; no passing test comes near it."""
+def wait_until(condition, process=None):
+    """Fails if `process` ends first. The limit only makes a hang fail: no test comes near it."""
     deadline = time.monotonic() + 900
     while not condition():
+        assert process is None or process.poll() is None or condition(), process.returncode
         assert time.monotonic() < deadline
         time.sleep(0.05)
 
