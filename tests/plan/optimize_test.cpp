@@ -5,6 +5,7 @@
 #include "grid/benchmark_scorer.h"
 #include "grid/executable.h"
 #include "grid/optimize/dependence.h"
+#include "grid/optimize/distribute.h"
 #include "grid/optimize/liveness.h"
 #include "grid/plan/assign_cells.h"
 #include "grid/plan/lower.h"
@@ -75,6 +76,47 @@ TEST(DeadWrites, AreDroppedInAndOutOfLoops) {
   const Statement send{.op = Op::send, .operands = {{3, {1}}}};
   const Statement unread = loop_of(2, {copy_of({20}, {0}), copy_of({21}, {20}), send});
   EXPECT_EQ(work_of(without_dead_writes({fill, unread}, 30)).instructions, 2 + 2);
+}
+
+TEST(DeadWrites, AreFoundBeforeALoopTooLargeToList) {
+  constexpr Int kWords = 3'000'000;
+  const Address each{0, {1}};
+  const Address next{1, {1}};
+  const Statement fill = loop_of(kWords, {{.op = Op::set, .operands = {each}}});
+  const Statement shift =
+      loop_of(kWords - 1, {{.op = Op::bit_not, .operands = {each, next}}, copy_of(each, next)});
+  ASSERT_FALSE(is_quick_to_list(AccessMap(alone(shift))));
+  const Code kept = without_dead_writes({fill, shift, {.op = Op::send, .operands = {{7}}}}, kWords);
+  EXPECT_EQ(work_of(kept).instructions, 1 + 2 * (kWords - 1) + 1);
+}
+
+TEST(Distribute, FreesTheWorkBetweenACounterAndASum) {
+  Builder b;
+  const Array s = b.region("s", 6);
+  const Array x = b.region("x", 9);
+  const Ref counter = s[0], sum = s[1], seed = s[2];
+  for (const Array& array : {s, x})
+    b.loop("i", array.words, [&](const Index& i) { b.recv(array[i]); });
+  b.loop("n", 9, [&](const Index& n) {
+    b.add(counter, counter, x[0]);
+    b.mul(seed, counter, x[n]);
+    b.loop("k", 3, [&](const Index& k) {
+      b.copy(s[3 + k], x[k]);
+      b.loop("step", 20, [&](const Index&) { b.add(s[3 + k], s[3 + k], seed); });
+    });
+    b.loop("k", 4, [&](const Index& k) { b.add(sum, sum, s[2 + k]); });
+  });
+  b.loop("i", 6, [&](const Index& i) { b.send(s[i]); });
+  const Program source = b.finish();
+
+  Code code = code_of(source);
+  Int words = source.words;
+  const Code parts = distributed(code[2], AccessMap(alone(code[2])), words).value();
+  ASSERT_EQ(parts.size(), 3);
+  EXPECT_TRUE(!independent(parts[0]) && independent(parts[1]) && !independent(parts[2]));
+  code.insert_range(code.erase(code.begin() + 2), parts);
+  const std::vector<Word> input = random_input(1, source.input_words);
+  EXPECT_EQ(walk(program_of(code, words, "{}"), input), walk(source, input));
 }
 
 TEST(Optimize, ATinyLearnerKeepsItsBits) {

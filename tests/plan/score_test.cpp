@@ -101,7 +101,7 @@ TEST(PlanScore, RefusesDeadlocks) {
 
 TEST(PlanScore, RefusesTapesOutOfOrder) {
   EXPECT_THAT(refusal(R"({"recv": [{"tile": [0,1], "tape_word": 500, "words": [1]}]})"),
-              HasSubstr("body[2].recv[0]: tape out of order: tile (0,1)"));
+              HasSubstr("body[2].recv[0]: tape out of order: word 1 in cell ("));
   EXPECT_THAT(refusal(R"({"recv": [{"tile": [0,1], "tape_word": 250, "words": [1]}]})"),
               HasSubstr("no tile of column 1 does a recv of tape word 1"));
 }
@@ -184,6 +184,26 @@ TEST(PlanTrace, StartsAtAnyLine) {
     EXPECT_THAT(lines_from(first, 1), testing::ElementsAre(all[first]));
   }
   EXPECT_TRUE(lines_from(all.size(), 1).empty());
+}
+
+TEST(PlanBuilder, KeepsHotWordsCheapInATileThatIsFull) {
+  // Only two hot words are live at once, but taken in order of use they get three cells.
+  constexpr Int early = 20'000, late = 20'001, first = 20'002, last = 20'003;
+  const auto set = [](Int times, Int word) {
+    return loop_of(times, {{.op = Op::set, .operands = {{word}}}});
+  };
+  const auto read = [](Int word) { return copy_of({word}, {word}); };
+  const Statement fill = loop_of(kTileWords - 2, {{.op = Op::set, .operands = {{0, {1}}}}});
+  const Statement read_all = loop_of(kTileWords - 2, {copy_of({0, {1}}, {0, {1}})});
+  PlanBuilder builder;
+  for (const Code& code : {Code{fill, set(4'000'000, first), set(3'000'000, early)},
+                           Code{read(early), set(1'000'000, late)},
+                           Code{read(late), set(2'000'000, last), read_all}}) {
+    builder.compute({}, builder.kernel(code));
+    builder.barrier();
+  }
+  EXPECT_TRUE(score_plan(builder.finish()).total.energy_fj <
+              10'000'000 * 66 + 3 * kTileWords * 256);
 }
 
 TEST(PlanBuilder, GivesTheMostUsedWordTheCheapestCellAndReusesIt) {

@@ -30,25 +30,33 @@ bool each_written_word_has_one_trip(std::span<const Access* const> accesses, con
 
 }  // namespace
 
-bool trips_are_independent(const AccessMap& map, size_t level) {
+std::vector<Sharing> sharing_of(const AccessMap& map, size_t level) {
   const std::span<const Hull> arrays = map.arrays();
-  std::vector<std::vector<const Access*>> accesses(arrays.size());
-  for (const Access& access : map.accesses()) accesses[access.array].push_back(&access);
+  const std::vector<std::vector<const Access*>> accesses = map.accesses_by_array();
   const auto moves = [&](const Access* access) {
     return !access->sweeps.empty() && access->sweeps.front().depth <= level;
   };
 
-  std::vector<bool> must_be_private(arrays.size());
+  std::vector<Sharing> sharing(arrays.size(), Sharing::apart);
   for (size_t array = 0; array < arrays.size(); ++array) {
     if (std::ranges::none_of(accesses[array], &Access::writes)) continue;
-    must_be_private[array] = std::ranges::none_of(accesses[array], moves);
-    if (must_be_private[array]) continue;
-    if (!each_written_word_has_one_trip(accesses[array], arrays[array], level)) return false;
+    if (std::ranges::none_of(accesses[array], moves)) {
+      sharing[array] = Sharing::scratch;
+    } else if (!each_written_word_has_one_trip(accesses[array], arrays[array], level)) {
+      sharing[array] = Sharing::carried;
+    }
   }
   const std::vector<Run> first_trip(level + 1);
-  return std::ranges::none_of(map.uses(first_trip), [&](const Use& use) {
-    return use.exposed && use.written && must_be_private[index_of(arrays, use.word)];
-  });
+  for (const Use& use : map.uses(first_trip)) {
+    if (!use.exposed || !use.written) continue;
+    Sharing& kind = sharing[index_of(arrays, use.word)];
+    if (kind == Sharing::scratch) kind = Sharing::carried;
+  }
+  return sharing;
+}
+
+bool trips_are_independent(const AccessMap& map, size_t level) {
+  return !std::ranges::contains(sharing_of(map, level), Sharing::carried);
 }
 
 }  // namespace tandem::grid::plan

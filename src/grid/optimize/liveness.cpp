@@ -1,12 +1,14 @@
 #include "grid/optimize/liveness.h"
 
 #include <algorithm>
+#include <limits>
 #include <ranges>
 
 namespace tandem::grid::plan {
 namespace {
 
 constexpr Int kQuickPoints = Int{1} << 23;
+constexpr Int kMostPointsOfAnArray = Int{1} << 30;
 
 /// A loop that fills memory is cut into at most this many loops to leave out its dead trips.
 constexpr size_t kMostFillParts = 64;
@@ -117,18 +119,43 @@ void LiveWords::add(const Hull& hull) {
 }
 
 void LiveWords::step_back(std::span<const Use> uses) {
-  for (const Use& use : uses) {
-    const std::uint64_t bit = std::uint64_t{1} << (use.word % kBits);
-    std::uint64_t& block = bits_[use.word / kBits];
-    block = use.exposed ? block | bit : block & ~bit;
+  for (const Use& use : uses) set(use.word, use.exposed);
+}
+
+bool LiveWords::step_back_exactly(const Hull& array, std::span<const Access* const> accesses) {
+  Int points = array.size();
+  for (const Access* access : accesses) {
+    points += access->points();
+    if (points > std::min(points_left_, kMostPointsOfAnArray)) return false;
   }
+  points_left_ -= points;
+  const bool is_read = !std::ranges::all_of(accesses, &Access::writes);
+  std::vector<Int> first_write(is_read ? array.size() : 0, std::numeric_limits<Int>::max());
+  for (const Access* access : accesses) {
+    if (!access->writes) continue;
+    for_each_point(access->sweeps, access->word, access->time, [&](Int word, Int time) {
+      set(word, false);
+      if (is_read) first_write[word - array.low] = std::min(first_write[word - array.low], time);
+    });
+  }
+  for (const Access* access : accesses) {
+    if (access->writes) continue;
+    for_each_point(access->sweeps, access->word, access->time, [&](Int word, Int time) {
+      if (time < first_write[word - array.low]) set(word, true);
+    });
+  }
+  return true;
 }
 
 void LiveWords::step_back(const AccessMap& map) {
   if (is_quick_to_list(map)) return step_back(map.uses());
   std::vector<Hull> read;
-  for (const Access& access : map.accesses()) {
-    if (!access.writes) read.push_back(access.hull);
+  for (const std::vector<const Access*>& accesses : map.accesses_by_array()) {
+    const bool is_written = std::ranges::any_of(accesses, &Access::writes);
+    if (is_written && step_back_exactly(map.arrays()[accesses[0]->array], accesses)) continue;
+    for (const Access* access : accesses) {
+      if (!access->writes) read.push_back(access->hull);
+    }
   }
   for (const Hull& hull : merged(std::move(read))) add(hull);
 }

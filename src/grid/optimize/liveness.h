@@ -21,7 +21,8 @@ class LiveWords {
   /// Moves from after some code to before it.
   void step_back(std::span<const Use> uses);
 
-  /// The same, where the uses may be too many to list. All that might be read is then live.
+  /// The same, where the uses may be too many to list. Where it must give up, all that might be
+  /// read is live.
   void step_back(const AccessMap& map);
 
  private:
@@ -29,7 +30,17 @@ class LiveWords {
 
   [[nodiscard]] static std::uint64_t part_of_block(const Hull& hull, Int block);
 
+  void set(Int word, bool live) {
+    const std::uint64_t bit = std::uint64_t{1} << (word % kBits);
+    std::uint64_t& block = bits_[word / kBits];
+    block = live ? block | bit : block & ~bit;
+  }
+
+  /// False if that would take too long.
+  bool step_back_exactly(const Hull& array, std::span<const Access* const> accesses);
+
   std::vector<std::uint64_t> bits_;
+  Int points_left_ = Int{1} << 32;  // for step_back_exactly(): some tens of seconds
 };
 
 /// Whether listing an access map's uses is quick enough to do for each statement of a large

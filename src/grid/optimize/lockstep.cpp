@@ -36,7 +36,7 @@ class LoopWriter {
       Phase loop{Repeat{body_.counts[level], std::exchange(phases, {})}};
       phases.push_back(std::move(loop));
     }
-    assembly_.add(std::move(phases.front()));
+    for (Phase& phase : phases) assembly_.add(std::move(phase));
     settle_results();
   }
 
@@ -181,22 +181,25 @@ class Lockstep : public Way {
   Lockstep(const Piece& piece, LoopBody body, Tile centre, Int effort)
       : piece_(piece), body_(std::move(body)) {
     for (const Statement& statement : body_.code) freedoms_.push_back(freedom_of(statement));
+    for (const Int count : body_.counts) trips_ *= static_cast<double>(count);
     choices_ = search_mappings(body_, freedoms_, centre, effort);
   }
 
   [[nodiscard]] bool fits() const { return !choices_.empty(); }
 
   [[nodiscard]] std::vector<Estimate> estimates(const Assembly& assembly) const override {
-    double trips = 1;
-    for (const Int count : body_.counts) trips *= static_cast<double>(count);
     const Estimate before = gathering(piece_.uses, assembly);
     std::vector<Estimate> result;
     for (const MappingChoice& choice : choices_) {
       // Handing the constants round a cluster is what makes a short loop not worth it.
       const auto tiles = static_cast<double>(choice.tiles - 1);
-      result.push_back(before + choice.trip * trips + Estimate{tiles * kLinkFj, tiles});
+      result.push_back(before + choice.trip * trips_ + Estimate{tiles * kLinkFj, tiles});
     }
     return result;
+  }
+
+  [[nodiscard]] double fewest_cycles() const override {
+    return choices_.back().trip.cycles * trips_;
   }
 
   void add_to(Assembly& assembly, size_t choice) const override {
@@ -209,7 +212,8 @@ class Lockstep : public Way {
   const Piece& piece_;
   LoopBody body_;
   std::vector<Freedom> freedoms_;
-  std::vector<MappingChoice> choices_;
+  std::vector<MappingChoice> choices_;  // from the slowest to the fastest
+  double trips_ = 1;
 };
 
 /// The outer loops run in order, down to the first inner one whose trips are independent.
@@ -223,18 +227,28 @@ size_t sequential_levels(const Statement& loop) {
   return levels;
 }
 
-}  // namespace
-
-std::unique_ptr<Way> in_lockstep(const Piece& piece, const AccessMap& map, Tile centre, Int& words,
-                                 Int effort) {
+std::unique_ptr<Way> on_a_cluster(const Piece& piece, const AccessMap& map, size_t levels,
+                                  Tile centre, Int& words, Int effort) {
   Int with_buffers = words;
-  std::optional<LoopBody> body =
-      loop_body_of(piece.code, map, sequential_levels(piece.code[0]), with_buffers);
+  std::optional<LoopBody> body = loop_body_of(piece.code, map, levels, with_buffers);
   if (!body) return nullptr;
   auto lockstep = std::make_unique<Lockstep>(piece, *std::move(body), centre, effort);
   if (!lockstep->fits()) return nullptr;
   words = with_buffers;
   return lockstep;
+}
+
+}  // namespace
+
+std::unique_ptr<Way> in_lockstep(const Piece& piece, const AccessMap& map, Tile centre, Int& words,
+                                 Int effort) {
+  return on_a_cluster(piece, map, sequential_levels(piece.code[0]), centre, words, effort);
+}
+
+std::unique_ptr<Way> in_blocks(const Piece& piece, const AccessMap& map, Tile centre, Int words,
+                               Int effort) {
+  return perfect_nest(piece.code).size() > 1 ? on_a_cluster(piece, map, 0, centre, words, effort)
+                                             : nullptr;
 }
 
 }  // namespace tandem::grid::plan

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "grid/optimize/dependence.h"
+#include "grid/optimize/distribute.h"
 #include "grid/optimize/interchange.h"
 #include "grid/optimize/liveness.h"
 
@@ -22,6 +23,7 @@ constexpr size_t kStretchWords = kTileWords / 2;
 constexpr Int kManyTrips = 64;
 
 constexpr Int kGoodGain = 32;
+constexpr Int kFairGain = 12;
 constexpr Int kPoorGain = 4;
 
 constexpr Int kShortestRenamedLoop = 16;
@@ -130,16 +132,29 @@ class Parallelizer::Cutter {
     }
     if (!independent && loop.count <= kManyTrips && loop.body.size() > 1 && cuts_ < kMostCuts / 2 &&
         has_sequential_loop(loop, kPoorGain)) {
-      return halves_of(loop);
+      return distributed(loop, map, result_.words_).value_or(halves_of(loop));
     }
     if (stage.ways.empty() || loop.count < kManyTrips) {
       const double share = static_cast<double>(accesses) / static_cast<double>(accesses_);
       const auto effort = static_cast<Int>(share * static_cast<double>(limits_.effort));
       add(in_lockstep(stage.piece, map, result_.tapes_.centre(), result_.words_, effort));
+      if (independent && !gains(stage, accesses, 2 * kGoodGain)) {
+        add(in_blocks(stage.piece, map, result_.tapes_.centre(), result_.words_, effort));
+      }
     }
     add(on_one_tile(stage.piece));
+    if (!independent && !gains(stage, accesses, kFairGain)) {
+      if (std::optional<Code> parts = distributed(loop, map, result_.words_)) return parts;
+    }
     if (stage.ways.empty()) return halves_of(loop);
     return std::nullopt;
+  }
+
+  /// Whether one of a stage's ways is `factor` times as fast as a single tile.
+  static bool gains(const Stage& stage, Int accesses, Int factor) {
+    return std::ranges::any_of(stage.ways, [&](const std::unique_ptr<Way>& way) {
+      return way->fewest_cycles() * static_cast<double>(factor) <= static_cast<double>(accesses);
+    });
   }
 
   /// Whether an inner loop with dependent trips is heavy, and is 1/`share` or more of the work.

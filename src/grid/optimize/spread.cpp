@@ -63,6 +63,8 @@ class Spread : public Way {
     return result;
   }
 
+  [[nodiscard]] double fewest_cycles() const override { return sizes_.back().compute.cycles; }
+
   void add_to(Assembly& assembly, size_t choice) const override {
     std::vector<Demand> demands;
     std::vector<std::pair<Task, std::vector<Int>>> tasks;  // with the words that each writes

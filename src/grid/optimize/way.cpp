@@ -17,6 +17,8 @@ class OnOneTile : public Way {
     return {own_ + gathering(piece_.uses, assembly)};
   }
 
+  [[nodiscard]] double fewest_cycles() const override { return own_.cycles; }
+
   void add_to(Assembly& assembly, size_t /*choice*/) const override {
     const Tile tile = assembly.centre();
     Demand demand{.tiles = {tile}};
@@ -43,6 +45,8 @@ class ByRenaming : public Way {
   [[nodiscard]] std::vector<Estimate> estimates(const Assembly& /*assembly*/) const override {
     return {Estimate{}};
   }
+
+  [[nodiscard]] double fewest_cycles() const override { return 0; }
 
   void add_to(Assembly& assembly, size_t /*choice*/) const override {
     std::vector<Int> trips;

@@ -55,6 +55,9 @@ class Way {
   /// One for each choice, given where the piece's inputs now are.
   [[nodiscard]] virtual std::vector<Estimate> estimates(const Assembly& assembly) const = 0;
 
+  /// Of the fastest choice, with its inputs at hand.
+  [[nodiscard]] virtual double fewest_cycles() const = 0;
+
   /// Adds the piece to the plan, and settles every word that it writes.
   virtual void add_to(Assembly& assembly, size_t choice) const = 0;
 };
@@ -74,5 +77,9 @@ class Way {
 /// buffers that this needs, and `effort` bounds the search for good splits, in words looked at.
 [[nodiscard]] std::unique_ptr<Way> in_lockstep(const Piece& piece, const AccessMap& map,
                                                Tile centre, Int& words, Int effort);
+
+/// A nest whose outer two loops are cut in blocks, one for each tile of a cluster.
+[[nodiscard]] std::unique_ptr<Way> in_blocks(const Piece& piece, const AccessMap& map, Tile centre,
+                                             Int words, Int effort);
 
 }  // namespace tandem::grid::plan

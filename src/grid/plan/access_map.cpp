@@ -75,6 +75,12 @@ AccessMap::AccessMap(CodeView code) : nest_(perfect_nest(code)) {
   }
 }
 
+std::vector<std::vector<const Access*>> AccessMap::accesses_by_array() const {
+  std::vector<std::vector<const Access*>> lists(arrays_.size());
+  for (const Access& access : accesses_) lists[access.array].push_back(&access);
+  return lists;
+}
+
 Int AccessMap::points(std::span<const Run> trips) const {
   Int total = 0;
   for (const Access& access : accesses_) {

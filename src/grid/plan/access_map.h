@@ -69,6 +69,8 @@ class AccessMap {
   /// The operands' hulls, joined where they overlap. No operand reaches from one into another.
   [[nodiscard]] std::span<const Hull> arrays() const { return arrays_; }
 
+  [[nodiscard]] std::vector<std::vector<const Access*>> accesses_by_array() const;
+
   /// How many points uses() enumerates, saturated above kMaxPoints.
   [[nodiscard]] Int points(std::span<const Run> trips = {}) const;
 

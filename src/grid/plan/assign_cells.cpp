@@ -4,6 +4,7 @@
 #include <bit>
 #include <deque>
 #include <map>
+#include <ranges>
 
 #include "core/error.h"
 #include "grid/plan/cell_map.h"
@@ -47,8 +48,8 @@ std::vector<Life> lives_of(const std::deque<Touch>& touches, std::vector<std::ui
   return lives;
 }
 
-/// Gives each life in turn the cheapest cell that is free throughout. False if one finds none.
-bool fit(std::span<Life> lives, std::span<const std::uint32_t> births) {
+/// Gives each life in turn the cheapest cell that is free throughout, if there is one.
+void fit(std::span<Life> lives, std::span<const std::uint32_t> births) {
   constexpr int kBits = 64;
   constexpr int kBlocks = kTileWords / kBits;
   // Two lives overlap only if one spans the other's birth, so only births need a row.
@@ -72,9 +73,39 @@ bool fit(std::span<Life> lives, std::span<const std::uint32_t> births) {
       bit = std::countr_one(busy);
       if (bit < kBits) break;
     }
-    if (bit == kBits) return false;
+    if (bit == kBits) continue;
     for (auto& row : rows) row[*block] |= std::uint64_t{1} << bit;
     life.rank = *block * kBits + bit;
+  }
+}
+
+/// Finds cells for the lives that fit() left without, and moves as few others as it can. In order
+/// of birth any free cell will do, so this fails only if the tile is truly too small.
+bool fit_the_rest(std::span<Life> lives) {
+  constexpr Rank kLeastCheapRank = kTileWords / 8;
+  std::vector<std::uint32_t> free_from(kTileWords);
+  for (const auto born : lives | std::views::chunk_by([](const Life& a, const Life& b) {
+                           return a.first == b.first;
+                         })) {
+    const auto take = [&](Life& life, Rank rank) {
+      if (free_from[rank] > life.first) return false;
+      free_from[rank] = life.last + 1;
+      life.rank = rank;
+      return true;
+    };
+    std::vector<Life*> displaced;
+    for (Life& life : born) {
+      if (life.rank == kNoRank || !take(life, life.rank)) displaced.push_back(&life);
+    }
+    // A value that is seldom used takes the farthest cell, where it is least in the way.
+    Rank nearest = 0;
+    Rank farthest = kTileWords - 1;
+    for (Life* life : displaced) {
+      const bool is_hot = life->rank != kNoRank && life->rank <= kLeastCheapRank;
+      do {
+        if (nearest > farthest) return false;
+      } while (!take(*life, is_hot ? nearest++ : farthest--));
+    }
   }
   return true;
 }
@@ -86,10 +117,9 @@ void choose_cells(Tile tile, std::vector<Life>& lives) {
     if (births.empty() || births.back() != life.first) births.push_back(life.first);
   }
   std::ranges::stable_sort(lives, std::greater{}, &Life::uses);
-  const bool fitted = fit(lives, births);
+  fit(lives, births);
   std::ranges::stable_sort(lives, {}, &Life::first);
-  // In order of birth, first fit fails only if the tile is truly too small.
-  if (fitted || fit(lives, births)) return;
+  if (!std::ranges::contains(lives, kNoRank, &Life::rank) || fit_the_rest(lives)) return;
   throw TooLarge(
       fmt::format("{} needs more than its {} cells at once", name_of_tile(tile), kTileWords));
 }

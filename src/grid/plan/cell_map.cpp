@@ -1,11 +1,9 @@
 #include "grid/plan/cell_map.h"
 
+#include <algorithm>
+#include <bit>
+
 namespace tandem::grid::plan {
-namespace {
-
-constexpr std::int32_t kNoWord = -1;
-
-}  // namespace
 
 std::span<const int> energy_by_rank() {
   static const std::vector<int> energies = [] {
@@ -16,24 +14,46 @@ std::span<const int> energy_by_rank() {
   return energies;
 }
 
-CellMap::CellMap() {
-  heads_.fill(kNoRank);
-  next_.fill(kNoRank);
-  words_.fill(kNoWord);
+void CellMap::bind(Int word, Rank rank) {
+  if (rank >= std::ssize(entries_)) grow_to(rank + 1);
+  if (const Rank before = rank_of(word); before != kNoRank) release(before);
+  if (entries_[rank].word != kNoWord) release(rank);
+  entries_[rank].word = static_cast<std::int32_t>(word);
+  link(rank);
 }
 
-void CellMap::bind(Int word, Rank rank) {
-  if (const Rank before = rank_of(word); before != kNoRank) release(before);
-  if (words_[rank] != kNoWord) release(rank);
-  words_[rank] = static_cast<std::int32_t>(word);
-  next_[rank] = std::exchange(heads_[bucket_of(word)], static_cast<std::int16_t>(rank));
+std::string CellMap::describe(Tile tile, Int word) const {
+  const Rank rank = rank_of(word);
+  if (rank == kNoRank) return fmt::format("word {} of {}", word, name_of_tile(tile));
+  const Cell cell = cells_by_distance()[rank];
+  return fmt::format("word {} in cell ({},{}) of {}", word, cell.u, cell.v, name_of_tile(tile));
+}
+
+void CellMap::grow_to(size_t cells) {
+  const size_t buckets = std::bit_ceil(2 * cells);
+  entries_.resize(std::min<size_t>(buckets / 2, kTileWords));
+  heads_.assign(buckets, kNoRank);
+  for (Rank rank = 0; rank < std::ssize(entries_); ++rank) {
+    if (entries_[rank].word != kNoWord) link(rank);
+  }
+}
+
+void CellMap::link(Rank rank) {
+  Entry& entry = entries_[rank];
+  entry.next = std::exchange(heads_[bucket_of(entry.word)], static_cast<std::int16_t>(rank));
 }
 
 void CellMap::release(Rank rank) {
-  std::int16_t* link = &heads_[bucket_of(words_[rank])];
-  while (*link != rank) link = &next_[*link];
-  *link = next_[rank];
-  words_[rank] = kNoWord;
+  Entry& entry = entries_[rank];
+  std::int16_t& head = heads_[bucket_of(entry.word)];
+  if (head == rank) {
+    head = static_cast<std::int16_t>(entry.next);
+  } else {
+    Rank before = head;
+    while (entries_[before].next != rank) before = entries_[before].next;
+    entries_[before].next = entry.next;
+  }
+  entry.word = kNoWord;
 }
 
 void Cells::apply(const Place& place) {

@@ -1,7 +1,6 @@
 // Which cell of a tile holds which word, as the `place` phases so far have left it.
 #pragma once
 
-#include <array>
 #include <memory>
 #include <vector>
 
@@ -16,30 +15,43 @@ inline constexpr Rank kNoRank = -1;
 /// The energy of a tile's access to one of its own cells.
 [[nodiscard]] std::span<const int> energy_by_rank();
 
-/// A hash table whose entries are the cells themselves, so it never allocates as words come and go.
+/// A hash table whose entries are the cells themselves, so it allocates only when a farther cell is
+/// used.
 class CellMap {
  public:
-  CellMap();
+  /// No cell from this rank on has had a word.
+  [[nodiscard]] size_t extent() const { return entries_.size(); }
 
   [[nodiscard]] Rank rank_of(Int word) const {
     Rank rank = heads_[bucket_of(word)];
-    while (rank != kNoRank && words_[rank] != word) rank = next_[rank];
+    while (rank != kNoRank && entries_[rank].word != word) rank = entries_[rank].next;
     return rank;
   }
 
   void bind(Int word, Rank rank);
 
- private:
-  static constexpr int kBucketBits = 14;
+  /// As in `word 7 in cell (64,31) of tile (125,0)`, for the tile that has these cells.
+  [[nodiscard]] std::string describe(Tile tile, Int word) const;
 
-  static size_t bucket_of(Int word) {
-    return static_cast<std::uint32_t>(word * 0x9E37'79B1) >> (32 - kBucketBits);
+ private:
+  static constexpr std::int32_t kNoWord = -1;
+
+  struct Entry {
+    std::int32_t word = kNoWord;
+    Rank next = kNoRank;
+  };
+
+  /// Neighbouring words get neighbouring buckets, as they are mostly looked up in a row.
+  [[nodiscard]] size_t bucket_of(Int word) const {
+    const auto bits = static_cast<std::uint64_t>(word);
+    return (((bits >> 5) * 0x9E37'79B9'7F4A'7C15 >> 48) + bits) & (heads_.size() - 1);
   }
+  void grow_to(size_t cells);
+  void link(Rank rank);
   void release(Rank rank);
 
-  std::array<std::int16_t, size_t{1} << kBucketBits> heads_;
-  std::array<std::int16_t, kTileWords> next_;
-  std::array<std::int32_t, kTileWords> words_;
+  std::vector<std::int16_t> heads_{kNoRank};  // a power of two of them
+  std::vector<Entry> entries_;
 };
 
 /// Something that is kept for each tile, and made when the tile is first named.

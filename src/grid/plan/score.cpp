@@ -15,7 +15,7 @@ namespace {
 struct TileState {
   CellMap cells;
   std::bitset<kTileWords> written;
-  std::array<std::uint32_t, kTileWords> last_transfer{};  // that wrote each cell, counted from 1
+  std::vector<std::uint32_t> last_transfer;  // that wrote each cell, counted from 1
 };
 
 /// Calls `visit(word)` for every word that a side names on any trip.
@@ -66,10 +66,7 @@ class Scorer {
   }
 
  private:
-  std::string describe(Tile tile, Int word) {
-    const Cell cell = cells_by_distance()[tiles_[tile].cells.rank_of(word)];
-    return fmt::format("word {} in cell ({},{}) of {}", word, cell.u, cell.v, name_of_tile(tile));
-  }
+  std::string describe(Tile tile, Int word) { return tiles_[tile].cells.describe(tile, word); }
 
   void charge(Cost& part, Tile owner, Uint128 energy_fj) {
     part.energy_fj += energy_fj;
@@ -89,6 +86,7 @@ class Scorer {
         tile.cells.bind(word, rank);
         tile.written[rank] = false;
       });
+      tile.last_transfer.resize(tile.cells.extent());
     }
   }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/error.h"
+#include "grid/plan/cell_map.h"
 
 namespace tandem::grid::plan {
 namespace {
@@ -102,6 +103,13 @@ class ShapeChecker {
     return static_cast<Int>(total);
   }
 
+  /// Cells are worked out only for a message.
+  [[nodiscard]] std::string describe(Tile tile, Int word) const {
+    Cells cells;
+    for (const Place* place : places_) cells.apply(*place);
+    return cells.of(tile).describe(tile, word);
+  }
+
   void check_tile(Tile tile) const {
     if (!on_grid(tile)) fail("{} is not on the {}x{} grid", name_of_tile(tile), kColumns, kRows);
   }
@@ -122,6 +130,7 @@ class ShapeChecker {
       }
       if (const auto* place = phase.as<Place>()) {
         check_each("place", place->bindings, [&](const Binding& b) { return check_binding(b); });
+        places_.push_back(place);
       } else if (const auto* tape = phase.as<Tape>()) {
         check_each(name_of(tape->op), tape->runs,
                    [&](const TapeRun& run) { return check_tape_run(tape->op, run); });
@@ -157,8 +166,9 @@ class ShapeChecker {
     Int& passed = passed_at(op)[run.tile.i];
     const Int next = passed * kColumns + run.tile.i;
     if (run.tape_word != next) {
-      fail("tape out of order: {} would {} tape word {} in word {}, but its port's next is {}",
-           name_of_tile(run.tile), name_of(op), run.tape_word, run.words.front().first, next);
+      fail("tape out of order: {} would {} tape word {}, but its port's next is {}",
+           describe(run.tile, run.words.front().first), op == Op::recv ? "receive" : "be sent as",
+           run.tape_word, next);
     }
     passed += words;
     return words;
@@ -216,6 +226,7 @@ class ShapeChecker {
   const Plan& plan_;
   std::string where_;
   std::vector<Int> counts_;
+  std::vector<const Place*> places_;
   Wide instructions_ = 0;
   std::array<Int, kColumns> received_{};
   std::array<Int, kColumns> sent_{};

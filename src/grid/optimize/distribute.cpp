@@ -1,0 +1,115 @@
+#include "grid/optimize/distribute.h"
+
+#include <algorithm>
+#include <map>
+
+#include "grid/optimize/dependence.h"
+
+namespace tandem::grid::plan {
+namespace {
+
+/// The part that is freed has at least this many times the accesses of the rest, and of the copies
+/// that join the two.
+constexpr Int kLeastRatio = 3;
+
+constexpr Int kMostKeptWords = Int{1} << 22;
+
+/// For each array that carries values between trips, the statements from its first use to its last.
+/// The body must not be cut inside one.
+std::vector<Hull> tied_statements(CodeView body, std::span<const Hull> arrays,
+                                  std::span<const Sharing> sharing) {
+  std::map<size_t, Hull> spans;
+  for (Int index = 0; index < std::ssize(body); ++index) {
+    for_each_operand(alone(body[index]), [&](const Address& address, auto) {
+      const size_t array = index_of(arrays, address.word);
+      if (sharing[array] != Sharing::carried) return;
+      spans.try_emplace(array, Hull{index, index}).first->second.high = index;
+    });
+  }
+  std::vector<Hull> tied;
+  for (const auto& [array, span] : spans) tied.push_back(span);
+  return merged(std::move(tied));
+}
+
+/// The statements before the heaviest stretch that is not tied, that stretch, and those after it.
+std::array<CodeView, 3> sections_of(CodeView body, std::vector<Hull> tied) {
+  tied.push_back({std::ssize(body), std::ssize(body)});
+  CodeView heaviest = body.first(0);
+  for (Int first = 0; const Hull& next : tied) {
+    const CodeView stretch = body.subspan(first, next.low - first);
+    if (work_of(stretch).accesses > work_of(heaviest).accesses) heaviest = stretch;
+    first = next.high + 1;
+  }
+  return {CodeView(body.begin(), heaviest.begin()), heaviest, CodeView(heaviest.end(), body.end())};
+}
+
+/// Copies `words` to or from a row of new words for each trip of the enclosing loop.
+Code copies(std::span<const Int> words, Int first_kept, bool saves) {
+  Code code;
+  for (Int next = first_kept; const Run& run : runs_of(words)) {
+    Address own{run.first, {0, run.stride}};
+    Address kept{next, {std::ssize(words), 1}};
+    if (run.count == 1) {
+      own.strides.clear();
+      kept.strides.pop_back();
+    }
+    Statement copy = saves ? copy_of(kept, own) : copy_of(own, kept);
+    code.push_back(run.count == 1 ? std::move(copy) : loop_of(run.count, {std::move(copy)}));
+    next += run.count;
+  }
+  return code;
+}
+
+/// The private words that one section writes and a later one reads, by those two sections.
+using Handovers = std::map<std::pair<size_t, size_t>, std::vector<Int>>;
+
+Handovers handovers_of(const Statement& loop, std::span<const CodeView> sections,
+                       std::span<const Hull> arrays, std::span<const Sharing> sharing) {
+  Handovers handovers;
+  std::map<Int, size_t> writers;
+  for (size_t section = 0; section < sections.size(); ++section) {
+    const Statement part = loop_of(loop.count, Code(std::from_range, sections[section]));
+    for (const Use& use : AccessMap(body_at(part, 0)).uses()) {
+      if (sharing[index_of(arrays, use.word)] != Sharing::scratch) continue;
+      if (use.exposed && writers.contains(use.word)) {
+        handovers[{writers[use.word], section}].push_back(use.word);
+      }
+      if (use.written) writers[use.word] = section;
+    }
+  }
+  return handovers;
+}
+
+}  // namespace
+
+std::optional<Code> distributed(const Statement& loop, const AccessMap& map, Int& words) {
+  const std::vector<Sharing> sharing = sharing_of(map, 0);
+  const auto sections = sections_of(loop.body, tied_statements(loop.body, map.arrays(), sharing));
+  const Int freed = work_of(sections[1]).accesses;
+  Int rest = work_of(loop.body).accesses - freed;
+  if (rest == 0 || freed < kLeastRatio * rest) return std::nullopt;
+
+  std::array<Code, 3> bodies;
+  for (size_t section = 0; section < bodies.size(); ++section) {
+    bodies[section].assign_range(sections[section]);
+  }
+  Int end = words;
+  for (auto& [between, passed] : handovers_of(loop, sections, map.arrays(), sharing)) {
+    rest += 4 * std::ssize(passed);  // two copies of each
+    if (freed < kLeastRatio * rest) return std::nullopt;
+    if (loop.count > (words + kMostKeptWords - end) / std::ssize(passed)) return std::nullopt;
+    std::ranges::sort(passed);
+    Code& reader = bodies[between.second];
+    bodies[between.first].append_range(copies(passed, end, true));
+    reader.insert_range(reader.begin(), copies(passed, end, false));
+    end += loop.count * std::ssize(passed);
+  }
+  Code code;
+  for (Code& body : bodies) {
+    if (!body.empty()) code.push_back(loop_of(loop.count, std::move(body)));
+  }
+  words = end;
+  return code;
+}
+
+}  // namespace tandem::grid::plan
