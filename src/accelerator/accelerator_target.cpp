@@ -26,18 +26,21 @@ class AcceleratorTarget final : public Target {
   [[nodiscard]] Evaluation evaluate(const FileTree& machine,
                                     const EvaluationOptions& options) const override {
     // A failure is the candidate's only if the design's own machine does not share it.
-    const auto blame_candidate = [&](const std::exception& failure, const std::string& gate) {
-      (void)run_gates(design_, design_.control, {.scope = options.scope, .seed = options.seed});
+    const auto blame_candidate = [&](const std::exception& failure, const std::string& gate,
+                                     bool use_cache) {
+      (void)run_gates(design_, design_.control,
+                      {.scope = options.scope, .seed = options.seed, .use_cache = use_cache});
       return rejection_at(gate, failure.what());
     };
     try {
       return run_gates(design_, machine, options);
     } catch (const ToolCrash& crash) {
       if (machine == design_.control) throw;
-      return blame_candidate(crash, "build");
+      // A cached control would not run the tool that crashed.
+      return blame_candidate(crash, "build", false);
     } catch (const InputError& unmappable) {
       if (machine == design_.control) throw;
-      return blame_candidate(unmappable, "mapspace");
+      return blame_candidate(unmappable, "mapspace", options.use_cache);
     }
   }
 

@@ -19,6 +19,8 @@ constexpr std::string_view kRead =
     "--ignore-assertions --unroll-limit 100000 {}";
 
 // Undefined bits are settled here, once, so that synthesis cannot settle them another way.
+// Without -noparallelcase, overlapping arms of a `unique case` would have a priority in simulation
+// that they lack in synthesis.
 constexpr std::string_view kElaborationScript = R"(
 {read}
 delete t:$print t:$scopeinfo
@@ -31,7 +33,7 @@ opt -fast -keepdc
 tee -q -o out/check.txt check
 json -o out/netlist.json {top}
 write_rtlil out/netlist.il
-write_verilog -noattr out/netlist.v
+write_verilog -noattr -noparallelcase out/netlist.v
 )";
 
 std::string without_attributes(std::string_view rtlil) {

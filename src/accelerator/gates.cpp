@@ -67,6 +67,7 @@ class GateRun {
     if (const auto& problem = sandbox_problem())
       notes_.push_back("tools ran without a sandbox: " + *problem);
     enter("build");
+    Background reference([this] { return build_reference(cache_, design_); });
     // Synthesis is the longest job, so it runs beside all the gates and is dropped if one fails.
     rig_ = build_rig(
         design_, std::move(candidate), cache_, SimulatorKind::fast, [&](const Rig& partial) {
@@ -78,7 +79,7 @@ class GateRun {
     for (const std::string& statement : dropped) notes_.push_back("dropped " + statement);
     rig_->seed = options_.seed;
     rig_->waves = design_.waves;
-    reference_ = build_reference(cache_, design_);
+    reference_ = reference.get();
   }
 
   /// The user's shapes must all be measured; the design's own give way to a smaller machine.
@@ -167,11 +168,28 @@ class GateRun {
         path["to"].get<std::string>(), steps);
   }
 
+  /// A search's candidate has no folder; if only its knobs differ, they name it as well.
+  [[nodiscard]] std::string candidate_options() const {
+    const fs::path& folder = options_.machine_folder;
+    if (folder == design_.folder / "machine") return "";
+    const Candidate& candidate = rig_->candidate;
+    if (fs::exists(folder) || candidate.rtl != subtree(design_.control, "rtl") ||
+        candidate.encoder != subtree(design_.control, "encoder")) {
+      return " --candidate " + shell_word(folder.string());
+    }
+    std::string options;
+    for (const Knob& knob : read_knobs(design_.control)) {
+      for (const auto& [name, value] : candidate.knobs.values) {
+        if (name == knob.name && knob.value != value) options += fmt::format(" --set {}={}", name, value);
+      }
+    }
+    return options;
+  }
+
   [[nodiscard]] std::string how_to_repeat() const {
     std::string command = "tandem evaluate " + shell_word(design_.name);
-    if (options_.machine_folder != design_.folder / "machine")
-      command += " --candidate " + shell_word(options_.machine_folder.string());
     for (const std::string& setting : design_.settings) command += " --set " + shell_word(setting);
+    command += candidate_options();
     for (const Layer& layer : design_.requested)
       command += " --shape " + shell_word(shape_text(layer.workload));
     if (design_.selection == Selection::by_measurement) command += " --select measured";

@@ -14,15 +14,19 @@ constexpr size_t kNestsKept = 4096;
 constexpr size_t kAlwaysProved = 48;
 constexpr std::array kAllFills{Fill::full, Fill::mid, Fill::small, Fill::corner, Fill::boundary};
 
-Trial nest_trial(const Rig& rig, const EncodedNest& nest, const Workload& workload, Fill fill,
-                 std::string_view purpose = "") {
-  return make_trial(rig, fmt::format("{}nest '{}'", purpose, nest.nest), workload,
+Trial nest_trial(const Rig& rig, const EncodedNest& nest, const Workload& workload, Fill fill) {
+  return make_trial(rig, fmt::format("nest '{}'", nest.nest), workload,
                     nest.image(workload.relu), fill, rig.measured_timing());
 }
 
+std::string timed_name(const Measurement& measurement) {
+  return fmt::format("the timed run of nest '{}'", measurement.chosen_nest().nest);
+}
+
 Trial timed_trial(const Rig& rig, const Measurement& measurement) {
-  return nest_trial(rig, measurement.chosen_nest(), measurement.mapping.layer.workload, Fill::full,
-                    "the timed run of ");
+  const Workload& workload = measurement.mapping.layer.workload;
+  return make_trial(rig, timed_name(measurement), workload, measurement.chosen_nest().image(workload.relu),
+                    Fill::full, rig.measured_timing());
 }
 
 std::string first_difference(EncoderSession& encoder, const std::vector<uint8_t>& actual,
@@ -176,16 +180,21 @@ Measurement prove_mapspace(const Rig& rig, const Layer& layer) {
 
 void time_programs(const Rig& rig, Measurement& measurement) {
   EncoderSession encoder(rig.encoder);
-  Prover prover(rig, encoder, Prover::Start::zero_state);
-  measurement.timed = prover.prove(timed_trial(rig, measurement));
+  const Workload& workload = measurement.mapping.layer.workload;
+  const auto time = [&](const std::string& name, const std::vector<uint8_t>& image) {
+    const auto first_run = [&](Fill fill) {
+      return Prover(rig, encoder, Prover::Start::zero_state)
+          .prove(make_trial(rig, name, workload, image, fill, rig.measured_timing()));
+    };
+    // A machine can tell its first run from the zero state, and full operands hide a rough sum.
+    if (measurement.thorough) first_run(Fill::mid);
+    return first_run(Fill::full);
+  };
+  measurement.timed = time(timed_name(measurement), measurement.chosen_nest().image(workload.relu));
   measurement.timed.c = {};
   if (!rig.design->hand_written) return;
-  const Workload& workload = measurement.mapping.layer.workload;
-  if (Answer own = encoder.hand_written(workload, rig.layout(workload))) {
-    const Trial trial = make_trial(rig, "the hand-written program", workload, std::move(own->image),
-                                   Fill::full, rig.measured_timing());
-    measurement.hand_written_cycles =
-        Prover(rig, encoder, Prover::Start::zero_state).prove(trial).cycles;
+  if (const Answer own = encoder.hand_written(workload, rig.layout(workload))) {
+    measurement.hand_written_cycles = time("the hand-written program", own->image).cycles;
   }
 }
 

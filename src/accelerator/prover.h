@@ -61,8 +61,9 @@ class Prover {
  public:
   enum class Start { random_state, zero_state };
 
-  /// `encoder` gives the listings in messages, and must outlive this.
-  Prover(const Rig& rig, EncoderSession& encoder, Start start);
+  /// `encoder` gives the listings in messages, and must outlive this. Each `draw` is another random
+  /// state.
+  Prover(const Rig& rig, EncoderSession& encoder, Start start, uint32_t draw = 0);
 
   /// Throws Rejected, naming the program and the first wrong element, unless the run is exact.
   RunReply prove(const Trial& trial);

@@ -19,6 +19,8 @@ constexpr size_t kLargeNetlistBytes = size_t{1} << 20;
 constexpr Limits kSimulatorLimits{.memory_bytes = size_t{16} << 30,
                                   .output_bytes = size_t{4} << 30};
 
+// What the netlist leaves undefined, such as a select past a vector's end, is synthesis's to
+// choose. So it follows the power-up state, zero or random, and no machine can count on it.
 std::vector<std::string> verilator_arguments(const FileTree& sources, const std::string& top,
                                              SimulatorKind kind) {
   std::vector<std::string> arguments{"--cc",
@@ -30,7 +32,7 @@ std::vector<std::string> verilator_arguments(const FileTree& sources, const std:
                                      "out/model",
                                      "-O3",
                                      "--x-assign",
-                                     "0",
+                                     "unique",
                                      "--x-initial",
                                      "unique",
                                      "--no-timing",
@@ -106,7 +108,7 @@ CacheEntry build_simulator(const Cache& cache, const FileTree& sources, const st
                               .field(runtime_digest("simulator"))
                               .hex();
   return cache.get("simulator", key, [&](const fs::path& folder) {
-    const Workspace workspace(sources, "");
+    const Workspace workspace(sources);
     workspace.run_tool("build", "verilator_bin", verilate);
     (void)workspace.product("model/Vmachine.cpp");
     write_file(workspace.out() / "all.cpp", unit_of(workspace.out() / "model"));

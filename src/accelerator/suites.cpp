@@ -14,6 +14,9 @@ constexpr Limits kReferenceLimits{.cpu_seconds = 120,
                                   .output_bytes = size_t{1} << 30,
                                   .idle_seconds = 30};
 
+/// A flop that must power up as 0 is 0 in half of all random states, so one of them is not enough.
+constexpr uint32_t kFurtherPowerUps = 16;
+
 /// The program that a machine itself offers for each workload.
 class OwnPrograms {
  public:
@@ -101,6 +104,10 @@ class StressSuite {
     for (const auto start : {Prover::Start::random_state, Prover::Start::zero_state}) {
       Prover prover(rig_, encoder_, start);
       for (const Trial& trial : trials_) prover.prove(trial);
+    }
+    for (uint32_t draw = 0; draw < kFurtherPowerUps && !trials_.empty(); ++draw) {
+      const Trial& trial = trials_[random_() % trials_.size()];
+      Prover(rig_, encoder_, Prover::Start::random_state, draw + 1).prove(trial);
     }
     for (const StressCase& control : controls_) {
       if (encoder_.assemble(control.text)) {

@@ -13,8 +13,8 @@ namespace tandem {
 void run_bench(const Rig& rig);
 
 /// `stress` and `params`: the reference's suite and the design's stress shapes, on one instance
-/// from random state and on another from zero, with memory timing drawn for each run. Returns
-/// notes.
+/// from random state and on another from zero, with memory timing drawn for each run. Some of
+/// the runs are then each the first of a fresh instance. Returns notes.
 std::vector<std::string> run_stress(const Rig& rig, const std::optional<CacheEntry>& reference);
 
 }  // namespace tandem

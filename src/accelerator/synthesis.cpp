@@ -127,7 +127,7 @@ Synthesised synthesise(const Cache& cache, const Elaborated& netlist) {
   const std::string key = Sha256().field(netlist.hash).field(script).field(sources).hex();
   CacheEntry build = cache.get("synthesis", key, [&](const fs::path& folder) {
     sources["netlist.il"] = netlist.rtlil;
-    const Workspace workspace(sources, "");
+    const Workspace workspace(sources);
     workspace.run_yosys("build", script);
     write_file(folder / "summary.json", to_text(summarise(workspace, netlist)));
     workspace.keep("cells.v", folder);

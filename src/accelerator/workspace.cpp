@@ -38,6 +38,10 @@ Workspace::Workspace(FileTree sources, fs::path shown_folder)
   fs::create_directories(out());
 }
 
+Workspace::Workspace(FileTree generated) : Workspace(std::move(generated), "") {
+  generated_ = true;
+}
+
 std::string Workspace::run_tool(const std::string& gate, std::string_view name,
                                 std::vector<std::string> arguments) const {
   arguments.insert(arguments.begin(), tool(name));
@@ -55,15 +59,16 @@ std::string Workspace::run_tool(const std::string& gate, std::string_view name,
       reject_at("policy", "{} was tampered with while {} ran", for_user(source(path)), name);
     }
   }
+  // Also after a success: Yosys does not notice when a file that it writes is cut short.
+  require_disk_space(out());
   if (outcome.ok()) return for_user(outcome.out + outcome.err);
 
-  require_disk_space(out());
   const std::string said = excerpt(trim(for_user(outcome.err + outcome.out)), kMessageBytes);
   if (!outcome.exceeded.empty()) reject_at(gate, "{} {}", name, outcome.ending());
   const std::string failure =
       fmt::format("{} {}{}{}", name, outcome.ending(), said.empty() ? "" : ":\n", said);
   if (outcome.status == 128 + SIGKILL) tool_failed("{}", failure);
-  if (outcome.status != 1 || !blames_the_sources(outcome.err + outcome.out))
+  if (generated_ || outcome.status != 1 || !blames_the_sources(outcome.err + outcome.out))
     throw ToolCrash(failure);
   reject_at(gate, "{}", said);
 }
@@ -86,7 +91,6 @@ std::string Workspace::run_yosys(const std::string& gate, std::string_view scrip
 
 std::string Workspace::product(const std::string& name) const {
   if (!fs::is_regular_file(fs::symlink_status(out() / name)) || fs::is_empty(out() / name)) {
-    require_disk_space(out());
     tool_failed("a tool reported success but did not write {}", name);
   }
   return read_file(out() / name);

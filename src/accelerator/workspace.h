@@ -11,6 +11,9 @@ class Workspace {
   /// `shown_folder` is where the user has the sources; tools' messages are rewritten to say so.
   Workspace(FileTree sources, fs::path shown_folder);
 
+  /// For sources that Tandem's own tools wrote: an error about them is a ToolCrash.
+  explicit Workspace(FileTree generated);
+
   /// Runs one of the toolchain's programs from the tree's root and returns what it printed. Throws
   /// Rejected, at `gate`, if it reports an error or passes a limit, and ToolError if it just fails.
   std::string run_tool(const std::string& gate, std::string_view name,
@@ -38,6 +41,7 @@ class Workspace {
  private:
   FileTree sources_;
   fs::path shown_folder_;
+  bool generated_ = false;
   ScratchFolder scratch_;
 };
 

@@ -13,6 +13,9 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <iterator>
+#include <ranges>
+#include <sstream>
 
 #include "core/error.h"
 #include "core/interrupt.h"
@@ -87,21 +90,34 @@ int become(const Invocation& invocation, char** argv, char** envp, std::array<in
   return pid;
 }
 
-/// Whether a thread of `pid` or of a descendant is running, ready to, or waiting for the disk.
-bool is_active(pid_t pid) {
-  std::error_code gone;
-  for (auto task = fs::directory_iterator(fmt::format("/proc/{}/task", pid), gone);
-       task != fs::end(task); task.increment(gone)) {
-    std::string stat;
-    std::getline(std::ifstream(task->path() / "stat"), stat);
-    const size_t state = stat.rfind(") ");
-    if (state != std::string::npos && std::string_view("RD").contains(stat[state + 2])) return true;
-    std::ifstream children(task->path() / "children");
-    for (pid_t child = 0; children >> child;) {
-      if (is_active(child)) return true;
-    }
+/// What a process and its descendants are doing.
+struct Usage {
+  bool active = false;  ///< a thread is running, ready to, or waiting for the disk
+  int64_t cpu_ticks = 0;
+};
+
+/// The fields of a `stat` file from the third, the state, on; none if its task has gone.
+std::vector<std::string> stat_fields(const fs::path& folder) {
+  std::string stat;
+  std::getline(std::ifstream(folder / "stat"), stat);
+  std::istringstream fields(stat.substr(stat.rfind(')') + 1));
+  return {std::istream_iterator<std::string>(fields), {}};
+}
+
+void add_usage(pid_t pid, Usage& usage) {
+  const fs::path process = fmt::format("/proc/{}", pid);
+  // Fields 14 to 17: user and system time, its own and that of the children it has waited for.
+  for (const std::string& ticks : stat_fields(process) | std::views::drop(11) | std::views::take(4)) {
+    usage.cpu_ticks += std::stoll(ticks);
   }
-  return false;
+  std::error_code gone;
+  for (auto task = fs::directory_iterator(process / "task", gone);
+       task != fs::end(task); task.increment(gone)) {
+    const auto fields = stat_fields(task->path());
+    usage.active |= !fields.empty() && (fields[0] == "R" || fields[0] == "D");
+    std::ifstream children(task->path() / "children");
+    for (pid_t child = 0; children >> child;) add_usage(child, usage);
+  }
 }
 
 void drain(Descriptor& stream, std::string& into) {
@@ -179,20 +195,24 @@ void Child::transfer() {
   }
   // A daemon that left the group may hold the pipes open for ever.
   if (ready == 0 && !exit_) out_ = Descriptor(), err_ = Descriptor();
-  if (ready > 0) idle_seconds_ = 0;
 }
 
 void Child::enforce_limits() {
   const auto now = Clock::now();
-  if (limits_.idle_seconds != 0 && now - idle_checked_ >= std::chrono::seconds(1)) {
+  Usage usage;
+  const bool watched = limits_.idle_seconds != 0 || limits_.cpu_seconds != 0;
+  if (watched && now - idle_checked_ >= std::chrono::seconds(1)) {
     idle_checked_ = now;
-    idle_seconds_ = is_active(pid_) ? 0 : idle_seconds_ + 1;
+    add_usage(pid_, usage);
+    idle_seconds_ += int(!usage.active);
   }
   if (limits_.output_bytes != 0 &&
       std::max(outcome_.out.size() - received_, outcome_.err.size()) > limits_.output_bytes) {
     outcome_.exceeded = fmt::format("{} MiB of output", limits_.output_bytes >> 20);
   } else if (limits_.idle_seconds != 0 && idle_seconds_ > limits_.idle_seconds) {
     outcome_.exceeded = fmt::format("{} s of doing nothing", limits_.idle_seconds);
+  } else if (limits_.cpu_seconds != 0 && usage.cpu_ticks > limits_.cpu_seconds * sysconf(_SC_CLK_TCK)) {
+    outcome_.exceeded = fmt::format("{} s of CPU time", limits_.cpu_seconds);
   } else if (limits_.wall_seconds != 0 &&
              std::chrono::duration<double>(now - started_).count() > limits_.wall_seconds) {
     outcome_.exceeded = fmt::format("{:g} s of time", limits_.wall_seconds);

@@ -15,7 +15,7 @@ namespace tandem {
 
 /// What a child may use; 0 is no limit. Only `wall_seconds` depends on how busy the machine is.
 struct Limits {
-  int cpu_seconds = 0;                     ///< for each process
+  int cpu_seconds = 0;                     ///< with its descendants
   size_t memory_bytes = 0;                 ///< address space of each process
   size_t file_bytes = 0;                   ///< of each file written
   size_t output_bytes = size_t{64} << 20;  ///< unread stdout, and stderr

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from faults import minimal, sandbox, tinytpu  # noqa: F401
 from harness import ROOT, SHARED_DATA, Tandem
 
 

@@ -4,11 +4,12 @@ import re
 import shutil
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
+from faults import GATES, edit
 from harness import BINARY, ROOT
+from processes import wait_until
 
 TOP = "machine/rtl/minimal.sv"
 
@@ -16,12 +17,6 @@ TOP = "machine/rtl/minimal.sv"
 @pytest.fixture
 def design(tmp_path):
     return shutil.copytree(ROOT / "designs" / "minimal", tmp_path / "my design")
-
-
-def edit(path, old, new):
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, new, 1))
 
 
 def replace_done(design, logic):
@@ -33,8 +28,7 @@ def replace_done(design, logic):
 
 def test_a_measurement_has_the_documented_fields(tandem):
     report = tandem.json("evaluate", "minimal", "--shape", "8x4x12")
-    gates = ["policy", "build", "bench", "stress", "params", "mapspace", "cosim", "clock"]
-    assert (report["status"], report["gates"]) == ("measured", gates)
+    assert (report["status"], report["gates"]) == ("measured", GATES)
     (shape,) = report["shapes"]
     assert shape["nests"] == shape["encodable"] + sum(shape["refusals"].values())
     assert shape["cycles"] >= shape["floor_cycles"]
@@ -63,6 +57,71 @@ def test_a_wrong_run_is_repeated_with_a_waveform_by_the_command_given(tandem, de
     )
     assert again.returncode == 1 and report["reason"].splitlines()[0] in again.stdout
     assert "c_wdata_o" in (tandem.folder / "failure.vcd").read_text()
+
+
+def test_the_waveform_of_a_good_machine_is_its_last_timed_run(tandem):
+    report = tandem.json("evaluate", "minimal", "--shape", "4x4x4", "--waves", "run.vcd")
+    waves = (tandem.folder / "run.vcd").read_text()
+
+    def rises(signal):
+        code = re.search(rf"\$var wire 1 (\S+) {signal} ", waves)[1]
+        return int(re.findall(r"^#(\d+)$", waves[: waves.index(f"\n1{code}\n")], re.M)[-1])
+
+    # A cycle is two steps; done_o comes from a flop, half a cycle before the testbench reads it.
+    assert rises("done_o") - rises("start_i") == 2 * report["shapes"][0]["cycles"] - 1
+
+
+def test_a_rejection_in_a_search_is_repeated_by_its_knobs(tandem, design):
+    knobs = design / "machine/knobs.toml"
+    edit(knobs, "values = [1, 2, 4]\n", "values = [2]\n")
+    edit(knobs, "values = [1, 2, 4, 8]", "values = [2]")
+    edit(knobs, "try = [5, 10]", "try = [4]")
+    (candidate,) = tandem.json("search", design)["candidates"]
+    assert f"tandem evaluate '{design}' --set SIZE_BITS=4 --seed 1" in candidate["reason"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--set AGU_TERM=4", "knobs.toml has no knob 'AGU_TERM'; did you mean 'AGU_TERMS'?"),
+        ("--set AGU_TERMS=9", r"knobs.toml:\d+: AGU_TERMS: 9 is out of range; allowed: 1, 2, 3, 4"),
+        ("--set T", "KNOB=VALUE"),
+        ("--shape 4x4", "'4x4' is not MxKxN"),
+        ("--shape 0x4x4", "is 0; allowed: 1 to"),
+        ("--shape 4x6x4", "K must be a multiple of 4"),
+        ("--shape 20x4x4", "up to MAXDIM = 16"),
+        ("--candidate nowhere", "nowhere is not a folder"),
+    ],
+)
+def test_a_bad_option_is_refused_with_what_is_allowed(tandem, options, message):
+    assert re.search(message, tandem.refuse("evaluate", "tinytpu", *options.split()))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("clock_ns", "clok_ns", "design.toml:4: clok_ns: unknown key; did you mean 'clock_ns'?"),
+        ("a = 32", "a = 24", "design.toml:15: a: 24 is out of range; allowed: 32, 64"),
+        ('"16x16x16"', '"16x16"', "design.toml:9: report: shape '16x16'"),
+        ('"16x16x16"', '"16x16x15"', "design.toml:9: report: shape '16x16x15'"),
+    ],
+)
+def test_a_mistake_in_the_design_is_bad_input_at_its_line(tandem, design, old, new, message):
+    edit(design / "design.toml", old, new)
+    assert f"{design}/{message}" in tandem.refuse("evaluate", design)
+
+
+@pytest.mark.parametrize(
+    ("new", "message"),
+    [
+        ("defualt = 10", "unknown key; did you mean 'default'?"),
+        ("default = 11", "11 is out of range; allowed: 4, 5, 8, 10, 12"),
+    ],
+)
+def test_a_mistake_in_the_knobs_is_a_rejection_at_its_line(minimal, new, message):
+    minimal.edit("knobs.toml", "default = 10", new)
+    reason = minimal.rejected("build")
+    assert reason.startswith(f"{minimal.folder}/knobs.toml:13: ") and message in reason
 
 
 @pytest.mark.parametrize("file", [TOP, "machine/encoder/encoder.cpp"])
@@ -140,15 +199,10 @@ def test_no_child_or_build_folder_outlives_an_interrupted_run(tandem, monkeypatc
     cache = tandem.folder / "cache"
     monkeypatch.setenv("TANDEM_CACHE", str(cache))
     run = subprocess.Popen([BINARY, "evaluate", "minimal"], stderr=subprocess.DEVNULL)
-    while not processes_using(cache):
-        assert run.poll() is None
-        time.sleep(0.01)
+    wait_until(lambda: processes_using(cache))
     run.send_signal(ending)
     assert run.wait() == (130 if ending == signal.SIGINT else -signal.SIGKILL)
-    deadline = time.monotonic() + 60
-    while processes_using(cache):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    wait_until(lambda: not processes_using(cache))
     tandem.run("map", "minimal", "--shape", "4x4x4")
     assert list((cache / "scratch").iterdir()) == []
 

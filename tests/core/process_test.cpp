@@ -47,6 +47,13 @@ TEST(Process, LimitsEndARunawayChild) {
   EXPECT_THAT(run(shell("sleep 60", {.idle_seconds = 1})).ending(), HasSubstr("doing nothing"));
 }
 
+TEST(Process, ChatterAndChildrenEscapeNoLimit) {
+  EXPECT_THAT(run(shell("while echo >&2; do sleep 0.3; done", {.idle_seconds = 1})).ending(),
+              HasSubstr("doing nothing"));
+  const char* relay = "while :; do (i=0; while [ $i -lt 20000 ]; do i=$((i+1)); done); done";
+  EXPECT_THAT(run(shell(relay, {.cpu_seconds = 1})).ending(), HasSubstr("1 s of CPU time"));
+}
+
 TEST(Process, AStopRequestInterruptsTheWait) {
   std::stop_source stop;
   const StopScope scope(stop.get_token());
