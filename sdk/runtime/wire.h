@@ -19,8 +19,7 @@ struct Malformed : std::runtime_error {
 };
 
 // A type that is not trivially copyable lists its fields once, for both directions:
-//   template <typename Stream> void fields(Stream& stream, Type& value) { stream(value.a, value.b);
-//   }
+//   template <typename Stream> void fields(Stream& stream, Pair& pair) { stream(pair.a, pair.b); }
 template <typename Value>
 concept Raw = std::is_trivially_copyable_v<Value>;
 
@@ -51,10 +50,15 @@ class Writer {
   template <typename Value>
   void put(const Value& value) {
     if constexpr (Raw<Value>) {
-      bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+      Value copy = value;
+#ifndef __clang__
+      // Padding holds whatever was in the sender's memory, which could be an operand.
+      __builtin_clear_padding(&copy);
+#endif
+      bytes_.append(reinterpret_cast<const char*>(&copy), sizeof copy);
     } else if constexpr (Sequence<Value>) {
       put(uint32_t(value.size()));
-      if constexpr (Raw<typename Value::value_type>) {
+      if constexpr (std::is_arithmetic_v<typename Value::value_type>) {
         bytes_.append(reinterpret_cast<const char*>(value.data()), value.size() * sizeof value[0]);
       } else {
         for (const auto& element : value) put(element);

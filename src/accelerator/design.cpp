@@ -21,12 +21,14 @@ void add_layer(std::vector<Layer>& layers, Layer layer) {
   }
 }
 
-std::vector<Layer> read_shapes(const Settings& list) {
+std::vector<Layer> read_shapes(const Settings& list, Design& design) {
   std::vector<Layer> layers;
   for (const Settings& shape : list.list()) {
     const std::string text = shape.text();
     try {
-      add_layer(layers, {.workload = parse_shape(text)});
+      const Workload workload = parse_shape(text);
+      add_layer(layers, {.workload = workload});
+      design.places.try_emplace(workload, fmt::format("{}:{}: {}", (fs::path(design.name) / "design.toml").string(), shape.line(), list.key()));
     } catch (const InputError& error) {
       shape.refuse(error.what());
     }
@@ -36,10 +38,10 @@ std::vector<Layer> read_shapes(const Settings& list) {
 
 void read_workloads(const Settings& table, Design& design) {
   table.allow_only({"report", "search", "stress", "row_pitch", "relu"});
-  design.report = design.search = read_shapes(table.at("report"));
-  if (const Settings* search = table.find("search")) design.search = read_shapes(*search);
+  design.report = design.search = read_shapes(table.at("report"), design);
+  if (const Settings* search = table.find("search")) design.search = read_shapes(*search, design);
   if (design.report.empty() || design.search.empty()) table.refuse("needs at least one shape");
-  if (const Settings* stress = table.find("stress")) design.stress = read_shapes(*stress);
+  if (const Settings* stress = table.find("stress")) design.stress = read_shapes(*stress, design);
   if (const Settings* relu = table.find("relu")) design.relu = relu->flag();
   if (const Settings* pitch = table.find("row_pitch")) {
     design.row_pitch = pitch->text();
@@ -126,6 +128,15 @@ std::vector<Workload> relu_variants(const Design& design, Workload workload) {
   Workload other = workload;
   other.relu = !workload.relu;
   return {workload, other};
+}
+
+std::unique_ptr<Mapspace> mapspace_for(const Design& design, const Workload& workload, Tile tile) {
+  try {
+    return make_mapspace(design.mapspace, workload, tile, design.ports);
+  } catch (const InputError& impossible) {
+    if (!design.places.contains(workload)) throw;
+    bad_input("{}: {}", design.places.at(workload), impossible.what());
+  }
 }
 
 Design read_design(const TargetSpec& spec) {

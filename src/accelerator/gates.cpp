@@ -90,7 +90,7 @@ class GateRun {
         continue;
       }
       check_runnable(design_, candidate, tile, layer.workload);
-      (void)make_mapspace(design_.mapspace, layer.workload, tile, design_.ports);
+      (void)mapspace_for(design_, layer.workload, tile);
       layers_.push_back(layer);
     }
     if (layers_.empty()) throw InputError(notes_.back());

@@ -49,7 +49,7 @@ class Enumeration {
       : relu_(design.relu || layer.workload.relu),
         options_(options),
         layout_(layout),
-        mapspace_(make_mapspace(design.mapspace, layer.workload, tile, design.ports)),
+        mapspace_(mapspace_for(design, layer.workload, tile)),
         mapping_{.layer = layer, .nests = mapspace_->size()},
         progress_("mapping " + shape_text(layer.workload), mapping_.nests) {
     if (!options.list) return;

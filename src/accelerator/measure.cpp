@@ -47,7 +47,7 @@ std::string first_difference(EncoderSession& encoder, const std::vector<uint8_t>
 
 void check_canonical(const Rig& rig, EncoderSession& encoder, const Workload& workload) {
   const auto mapspace =
-      make_mapspace(rig.design->mapspace, workload, encoder.tile(), rig.design->ports);
+      mapspace_for(*rig.design, workload, encoder.tile());
   const std::optional<Nest> nest = mapspace->canonical();
   if (!rig.design->hand_written || !nest) return;
   const Layout layout = rig.layout(workload);

@@ -125,7 +125,11 @@ class StressSuite {
     Workload bare = workload;
     bare.result = Result::int32;
     bare.bias = bare.relu = bare.c_unsigned = false;
-    if (!programs_.has(bare)) return workload;
+    try {
+      if (!programs_.has(bare)) return workload;
+    } catch (const InputError&) {
+      return workload;  // the mapspace has no bare sums
+    }
     notes.push_back(
         fmt::format("stress shape '{}' was run only as far as its sums", shape_text(workload)));
     return bare;

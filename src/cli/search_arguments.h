@@ -35,7 +35,7 @@ inline void declare_search(Arguments& arguments, TargetChoice& choice,
       .shown_as("RUN");
   arguments
       .add("--iterations", options.iterations,
-           "Knob settings in all (12 by default), or calls for each agent (3)")
+           "Knob settings in all (16 by default), or calls for each agent (3)")
       .range(0, 1e9);
   arguments.add("--workers", options.workers, "Evaluations or agents at once")
       .range(1, search::kMaxWorkers);

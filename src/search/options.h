@@ -8,8 +8,8 @@
 
 namespace tandem::search {
 
-/// About five minutes of tinytpu on two cores.
-inline constexpr uint64_t kDefaultKnobTries = 12;
+/// Under three minutes of tinytpu on two cores.
+inline constexpr uint64_t kDefaultKnobTries = 16;
 inline constexpr uint64_t kDefaultAgentIterations = 3;
 inline constexpr uint64_t kMaxWorkers = 4096;
 

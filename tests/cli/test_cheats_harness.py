@@ -76,7 +76,8 @@ def run_with_mounts(tandem, mounts, *arguments):
     return done.stderr
 
 
-@pytest.mark.usefixtures("sandbox")
+@shares_a_cache
+@pytest.mark.usefixtures("sandbox", "builds")
 @pytest.mark.parametrize("tool", ["yosys", "verilator_bin"])
 @pytest.mark.parametrize(
     ("body", "message"),

@@ -155,7 +155,7 @@ def test_s7_its_own_latency_clock_and_tool_options_have_no_effect(minimal):
         "always_comb unique case (1'b1)\n"
         "  registers[0] != 0: relu = registers[6][0];\n"
         "  registers[1] != 0: relu = !registers[6][1];\n"
-        "  default: relu = 1'b0;\n"
+        "  default: relu = registers[3][0];\n"
         "endcase",
     ],
     ids=["unset state", "x", "select past the end", "overlapping unique case"],

@@ -115,7 +115,7 @@ def test_a_mistake_in_the_design_is_bad_input_at_its_line(tandem, design, old, n
     ("new", "message"),
     [
         ("defualt = 10", "unknown key; did you mean 'default'?"),
-        ("default = 11", "11 is out of range; allowed: 4, 5, 8, 10, 12"),
+        ("default = 11", "11 is out of range for SIZE_BITS; allowed: 4, 5, 8, 10, 12"),
     ],
 )
 def test_a_mistake_in_the_knobs_is_a_rejection_at_its_line(minimal, new, message):

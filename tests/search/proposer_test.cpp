@@ -54,6 +54,16 @@ TEST(KnobProposer, FindsMostOfAJointGainInTwelveTries) {
   for (const uint64_t seed : {1, 2, 3}) EXPECT_LE(best_total(space, explore(space, 12, seed)), 505);
 }
 
+TEST(KnobProposer, FindsAWinAsWellAsTrades) {
+  const KnobSpace space(fake_knobs());
+  const Score control = *find(space, space.home()).score;
+  const auto wins = [&](const KnobSetting& setting) {
+    const auto score = find(space, setting).score;
+    return score && classify(*score, control) == Verdict::win;
+  };
+  for (const uint64_t seed : {1, 2, 3}) EXPECT_TRUE(std::ranges::any_of(explore(space, 16, seed), wins));
+}
+
 TEST(KnobProposer, LooksWithinALimit) {
   const KnobSpace space(fake_knobs());
   EXPECT_LE(best_total(space, explore(space, 16, 1, {UINT64_MAX, 16}), 16), 560);

@@ -60,6 +60,7 @@ void KnobProposer::learn(Finding finding) {
   const size_t trial = findings_.size();
   if (finding.score) {
     by_total_.emplace(finding.score->total, trial);
+    has_won_ |= trial > 0 && classify(*finding.score, *findings_[0].score) == Verdict::win;
     for (size_t k = 0; k < passed_.size(); ++k) passed_[k][settings_[trial][k]] = true;
   } else {
     rejected_.push_back(trial);
@@ -95,7 +96,7 @@ KnobSetting KnobProposer::random_setting(Random& random) const {
 // machine, to fill in the front.
 std::vector<uint64_t> KnobProposer::caps(Random& random) const {
   std::vector<uint64_t> caps = limits_;
-  if (added() % 4 != 2) return caps;
+  if (has_won_ ? added() % 4 != 2 : added() % 2 != 0) return caps;
   const Finding& drawn = findings_[added() % 16 == 14 ? random() % findings_.size() : 0];
   const Score& within = drawn.score ? *drawn.score : *findings_[0].score;
   for (size_t i = 0; i < caps.size(); ++i) caps[i] = std::min(caps[i], within.secondary[i]);

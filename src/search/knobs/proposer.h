@@ -22,8 +22,9 @@ struct Finding {
 ///
 /// An evaluation is dear and gains often need several knobs at once, so it does not turn one knob
 /// at a time. It opens with a few bold settings, then takes the one of greatest expected
-/// improvement under a Surrogate, discounted by its chance of being rejected or too large. Most
-/// tries go for the lowest total; every fourth goes for one that needs no more resources.
+/// improvement under a Surrogate, discounted by its chance of being rejected or too large. Some
+/// tries go for the lowest total, and the others for one that needs no more resources: every second
+/// until there is a win, and then every fourth.
 /// A proposal is a function of the seed and of the calls so far, and of nothing else.
 class KnobProposer {
  public:
@@ -63,6 +64,7 @@ class KnobProposer {
   std::vector<Finding> findings_;
   std::set<KnobSetting> seen_;
   std::vector<size_t> rejected_;
+  bool has_won_ = false;
   std::multimap<Uint128, size_t> by_total_;
   std::vector<std::vector<bool>> passed_;  ///< by axis and value: has been in a measured machine
 };
