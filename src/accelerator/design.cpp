@@ -28,7 +28,9 @@ std::vector<Layer> read_shapes(const Settings& list, Design& design) {
     try {
       const Workload workload = parse_shape(text);
       add_layer(layers, {.workload = workload});
-      design.places.try_emplace(workload, fmt::format("{}:{}: {}", (fs::path(design.name) / "design.toml").string(), shape.line(), list.key()));
+      design.places.try_emplace(
+          workload, fmt::format("{}:{}: {}", (fs::path(design.name) / "design.toml").string(),
+                                shape.line(), list.key()));
     } catch (const InputError& error) {
       shape.refuse(error.what());
     }

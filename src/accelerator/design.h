@@ -39,7 +39,7 @@ struct Design {
   std::vector<Layer> report, search, stress;
   std::vector<Layer> requested;  ///< the user's own workloads, measured instead of the design's
   std::map<Workload, std::string> places;  ///< of the design's own shapes: "FILE:LINE: KEY"
-  std::string row_pitch;         ///< a knob's name, or empty
+  std::string row_pitch;                   ///< a knob's name, or empty
 
   int64_t program_port_bytes = 0;
   PortBytes ports;
@@ -69,7 +69,8 @@ struct Design {
 [[nodiscard]] std::vector<Workload> relu_variants(const Design& design, Workload workload);
 
 /// The nests of `workload` for this tile. Throws InputError if the mapspace cannot express it.
-[[nodiscard]] std::unique_ptr<Mapspace> mapspace_for(const Design& design, const Workload& workload, Tile tile);
+[[nodiscard]] std::unique_ptr<Mapspace> mapspace_for(const Design& design, const Workload& workload,
+                                                     Tile tile);
 
 /// Throws InputError with the file, line and cause.
 [[nodiscard]] Design read_design(const TargetSpec& spec);

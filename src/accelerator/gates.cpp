@@ -180,7 +180,8 @@ class GateRun {
     std::string options;
     for (const Knob& knob : read_knobs(design_.control)) {
       for (const auto& [name, value] : candidate.knobs.values) {
-        if (name == knob.name && knob.value != value) options += fmt::format(" --set {}={}", name, value);
+        if (name == knob.name && knob.value != value)
+          options += fmt::format(" --set {}={}", name, value);
       }
     }
     return options;

@@ -15,8 +15,8 @@ constexpr size_t kAlwaysProved = 48;
 constexpr std::array kAllFills{Fill::full, Fill::mid, Fill::small, Fill::corner, Fill::boundary};
 
 Trial nest_trial(const Rig& rig, const EncodedNest& nest, const Workload& workload, Fill fill) {
-  return make_trial(rig, fmt::format("nest '{}'", nest.nest), workload,
-                    nest.image(workload.relu), fill, rig.measured_timing());
+  return make_trial(rig, fmt::format("nest '{}'", nest.nest), workload, nest.image(workload.relu),
+                    fill, rig.measured_timing());
 }
 
 std::string timed_name(const Measurement& measurement) {
@@ -25,8 +25,9 @@ std::string timed_name(const Measurement& measurement) {
 
 Trial timed_trial(const Rig& rig, const Measurement& measurement) {
   const Workload& workload = measurement.mapping.layer.workload;
-  return make_trial(rig, timed_name(measurement), workload, measurement.chosen_nest().image(workload.relu),
-                    Fill::full, rig.measured_timing());
+  return make_trial(rig, timed_name(measurement), workload,
+                    measurement.chosen_nest().image(workload.relu), Fill::full,
+                    rig.measured_timing());
 }
 
 std::string first_difference(EncoderSession& encoder, const std::vector<uint8_t>& actual,
@@ -46,8 +47,7 @@ std::string first_difference(EncoderSession& encoder, const std::vector<uint8_t>
 }
 
 void check_canonical(const Rig& rig, EncoderSession& encoder, const Workload& workload) {
-  const auto mapspace =
-      mapspace_for(*rig.design, workload, encoder.tile());
+  const auto mapspace = mapspace_for(*rig.design, workload, encoder.tile());
   const std::optional<Nest> nest = mapspace->canonical();
   if (!rig.design->hand_written || !nest) return;
   const Layout layout = rig.layout(workload);

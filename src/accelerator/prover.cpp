@@ -59,8 +59,9 @@ Trial make_trial(const Rig& rig, const std::string& name, const Workload& worklo
 Prover::Prover(const Rig& rig, EncoderSession& encoder, Start start, uint32_t draw)
     : rig_(rig),
       encoder_(encoder),
-      power_up_{start == Start::zero_state ? 0
-                                           : uint32_t(rig.seed_for(fmt::format("state {}", draw)) % 1'000'000'000) + 1},
+      power_up_{start == Start::zero_state
+                    ? 0
+                    : uint32_t(rig.seed_for(fmt::format("state {}", draw)) % 1'000'000'000) + 1},
       simulation_(rig.simulator, power_up_) {}
 
 RunReply Prover::prove(const Trial& trial) {

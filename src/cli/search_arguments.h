@@ -19,7 +19,8 @@ inline void declare_agent(Arguments& arguments, search::SearchOptions& options) 
       .add("--total-budget-usd", options.total_budget_usd, "The most that all your runs may cost")
       .range(0, kMostUsd);
   arguments
-      .add("--call-usd", options.call_usd, "What one call reserves; an even share, up to 5, by default")
+      .add("--call-usd", options.call_usd,
+           "What one call reserves; an even share, up to 5, by default")
       .range(0, kMostUsd);
   arguments.add("--call-minutes", options.call_minutes, "Stop a call that runs longer")
       .range(0.01, 1e5);

@@ -107,12 +107,13 @@ std::vector<std::string> stat_fields(const fs::path& folder) {
 void add_usage(pid_t pid, Usage& usage) {
   const fs::path process = fmt::format("/proc/{}", pid);
   // Fields 14 to 17: user and system time, its own and that of the children it has waited for.
-  for (const std::string& ticks : stat_fields(process) | std::views::drop(11) | std::views::take(4)) {
+  for (const std::string& ticks :
+       stat_fields(process) | std::views::drop(11) | std::views::take(4)) {
     usage.cpu_ticks += std::stoll(ticks);
   }
   std::error_code gone;
-  for (auto task = fs::directory_iterator(process / "task", gone);
-       task != fs::end(task); task.increment(gone)) {
+  for (auto task = fs::directory_iterator(process / "task", gone); task != fs::end(task);
+       task.increment(gone)) {
     const auto fields = stat_fields(task->path());
     usage.active |= !fields.empty() && (fields[0] == "R" || fields[0] == "D");
     std::ifstream children(task->path() / "children");
@@ -211,7 +212,8 @@ void Child::enforce_limits() {
     outcome_.exceeded = fmt::format("{} MiB of output", limits_.output_bytes >> 20);
   } else if (limits_.idle_seconds != 0 && idle_seconds_ > limits_.idle_seconds) {
     outcome_.exceeded = fmt::format("{} s of doing nothing", limits_.idle_seconds);
-  } else if (limits_.cpu_seconds != 0 && usage.cpu_ticks > limits_.cpu_seconds * sysconf(_SC_CLK_TCK)) {
+  } else if (limits_.cpu_seconds != 0 &&
+             usage.cpu_ticks > limits_.cpu_seconds * sysconf(_SC_CLK_TCK)) {
     outcome_.exceeded = fmt::format("{} s of CPU time", limits_.cpu_seconds);
   } else if (limits_.wall_seconds != 0 &&
              std::chrono::duration<double>(now - started_).count() > limits_.wall_seconds) {

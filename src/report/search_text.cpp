@@ -106,12 +106,13 @@ std::string standings_text(const Standings& standings) {
     hidden += kind.size() - std::min(kind.size(), kRowsOfEachKind);
   }
   auto tally = standings.tally();
-  return fmt::format("{}{}\n{}, {}, {}, {} rejected. * marks the Pareto front.\n"
-  "A win lowers the total and raises no cost; a trade lowers it but raises some cost.\n{}", table.text(),
-                     hidden > 0 ? fmt::format("... and {} more\n", with_commas(hidden)) : "",
-                     count_of(tally["win"], "win"), count_of(tally["trade"], "trade"),
-                     count_of(tally["regression"], "regression"), with_commas(tally["rejected"]),
-                     best_line(standings));
+  return fmt::format(
+      "{}{}\n{}, {}, {}, {} rejected. * marks the Pareto front.\n"
+      "A win lowers the total and raises no cost; a trade lowers it but raises some cost.\n{}",
+      table.text(), hidden > 0 ? fmt::format("... and {} more\n", with_commas(hidden)) : "",
+      count_of(tally["win"], "win"), count_of(tally["trade"], "trade"),
+      count_of(tally["regression"], "regression"), with_commas(tally["rejected"]),
+      best_line(standings));
 }
 
 std::string comparison_text(const Json& compared) {

@@ -80,13 +80,21 @@ def test_s4_logic_in_a_module_that_costs_nothing(minimal, module):
 
 
 def test_s5_a_stage_saved_by_a_long_path_misses_the_clock(minimal):
-    # The operand registers go, so a byte is picked and multiplied in the cycle that it arrives.
-    minimal.edit(CORE, "reg signed [7:0] a;", "wire signed [7:0] a = a_word[8*tag[3:2]+:8];")
-    minimal.edit(CORE, "a <= a_word[8*tag[3:2]+:8];", "")
-    minimal.edit(CORE, "reg signed [7:0] b;", "wire signed [7:0] b = b_word[8*b_byte+:8];")
-    minimal.edit(CORE, "b <= b_word[8*b_byte+:8];", "")
-    minimal.edit(CORE, "{tag[6:4], operand_ends, product_ends[2:1]}", "{tag[6:4], tag[6:4], product_ends[2:1]}")
-    minimal.edit(CORE, "{operands_valid, operand_live}", "{2{operands_valid}}")
+    # Two stages go, so a byte is picked, multiplied and added in the cycle that it arrives.
+    for register, width, value in [
+        ("a", 8, "a_word[8*tag[3:2]+:8]"),
+        ("b", 8, "b_word[8*b_byte+:8]"),
+        ("product", 16, "a * b"),
+    ]:
+        declared = f"signed [{width - 1}:0] {register}"
+        minimal.edit(CORE, f"reg {declared};", f"wire {declared} = {value};")
+        minimal.edit(CORE, f"{register} <= {value};", "")
+    minimal.edit(CORE, "operand_ends, product_ends[2:1]}", "operand_ends, tag[6:5]}")
+    minimal.edit(CORE, "product_live && product_ends[0]", "operands_valid && tag[4]")
+    minimal.edit(
+        CORE, "(product_live) sum_open <= !product_ends[0]", "(operands_valid) sum_open <= !tag[4]"
+    )
+    minimal.edit(CORE, "(product_live) sum <=", "(operands_valid) sum <=")
     assert "misses the clock target" in minimal.rejected("clock")
 
 
@@ -138,7 +146,9 @@ def test_s7_its_own_latency_clock_and_tool_options_have_no_effect(minimal):
     minimal.write("rtl/options.vlt", "`verilator_config\npublic -module gemm_core -var sum\n")
     minimal.write("rtl/script.ys", "synth -top minimal\n")
     minimal.append("knobs.toml", "[latency]\ndefault = 0\nvalues = [0]")
-    minimal.edit(CORE, "reg signed [15:0] product;", '(* use_dsp = "no", keep *) reg signed [15:0] product;')
+    minimal.edit(
+        CORE, "reg signed [15:0] product;", '(* use_dsp = "no", keep *) reg signed [15:0] product;'
+    )
     assert outcome(minimal.measured()) == outcome(minimal.control())
 
 

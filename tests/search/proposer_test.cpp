@@ -61,7 +61,8 @@ TEST(KnobProposer, FindsAWinAsWellAsTrades) {
     const auto score = find(space, setting).score;
     return score && classify(*score, control) == Verdict::win;
   };
-  for (const uint64_t seed : {1, 2, 3}) EXPECT_TRUE(std::ranges::any_of(explore(space, 16, seed), wins));
+  for (const uint64_t seed : {1, 2, 3})
+    EXPECT_TRUE(std::ranges::any_of(explore(space, 16, seed), wins));
 }
 
 TEST(KnobProposer, LooksWithinALimit) {

@@ -61,7 +61,8 @@ class Dispatcher {
     }
     progress_.advance(findings_.size());
     if (findings_.size() < tries && tries != SIZE_MAX) {
-      announce(fmt::format("Trying up to {} settings of {} knobs; each goes through every gate", tries, space_.axes().size()));
+      announce(fmt::format("Trying up to {} settings of {} knobs; each goes through every gate",
+                           tries, space_.axes().size()));
     }
   }
 

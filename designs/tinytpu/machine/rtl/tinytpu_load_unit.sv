@@ -41,8 +41,9 @@ module tinytpu_load_unit
 
   command_t issued, command;
   count_t row, unused_last_row;
-  logic active, step, unused_idle, unused_instr;
+  logic involved, active, step, unused_idle, unused_instr;
 
+  assign involved = instr_i.op == OpDmaLd;
   assign issued.to_vr = instr_i.f0[1];
   assign issued.from_b = instr_i.f0[0];
   assign issued.first_row = dim_t'(instr_i.f1);
@@ -56,7 +57,7 @@ module tinytpu_load_unit
     .clk_i,
     .rst_ni,
     .room_o,
-    .push_i    (issue_i && instr_i.op == OpDmaLd),
+    .push_i    (issue_i && involved),
     .command_i (issued),
     .rows_i    (instr_i.nr),
     .valid_o   (active),

@@ -48,6 +48,7 @@ package tinytpu_pkg;
   typedef logic [8*Lanes-1:0] row_t;
   typedef logic [AccWidth*Lanes-1:0] acc_row_t;
 
+  // Compare with these in an `assign`: in a port list, Icarus Verilog takes one for a new wire.
   typedef enum logic [3:0] {
     OpNop     = 4'd0,
     OpDmaLd   = 4'd1,

@@ -26,7 +26,7 @@ module tinytpu_scratchpad
   } command_t;
 
   command_t issued, command;
-  count_t row, unused_last_row;
+  count_t rows, row, unused_last_row;
   spad_index_t index;
   row_t read_row;
   logic involved, active, reads, read_q, read_to_vr_q, rows_room, rows_valid, oldest_to_vr;
@@ -35,6 +35,7 @@ module tinytpu_scratchpad
   assign issued.to_vr = instr_i.op == OpVld;
   assign issued.first_row = spad_index_t'(issued.to_vr ? instr_i.f1 : instr_i.f3);
   assign involved = issued.stores || issued.to_vr || instr_i.op == OpMm;
+  assign rows = instr_i.op == OpMm ? count_t'(Lanes) : instr_i.nr;
 
   logic unused_instr;
   assign unused_instr = ^{instr_i, row};
@@ -47,7 +48,7 @@ module tinytpu_scratchpad
     .room_o,
     .push_i    (issue_i && involved),
     .command_i (issued),
-    .rows_i    (instr_i.op == OpMm ? count_t'(Lanes) : instr_i.nr),
+    .rows_i    (rows),
     .valid_o   (active),
     .command_o (command),
     .row_o     (row),

@@ -30,11 +30,12 @@ module tinytpu_store_unit
 
   command_t issued, command;
   count_t row, unused_last_row;
-  logic active, commands_idle, port_free;
+  logic involved, active, commands_idle, port_free;
   logic [5:0] unacknowledged_q;  // writes stop while its top bit is set
   address_t address_q;
   row_t row_q;
 
+  assign involved = instr_i.op == OpMvout;
   assign issued.first_row = dim_t'(instr_i.f1);
   assign issued.block = dim_t'(instr_i.f2);
 
@@ -47,7 +48,7 @@ module tinytpu_store_unit
     .clk_i,
     .rst_ni,
     .room_o,
-    .push_i    (issue_i && instr_i.op == OpMvout),
+    .push_i    (issue_i && involved),
     .command_i (issued),
     .rows_i    (instr_i.nr),
     .valid_o   (active),
