@@ -24,6 +24,25 @@ int64_t charged(const Database& ledger) {
 
 double spent_usd(const Database& ledger) { return double(charged(ledger)) / kUnitsPerDollar; }
 
+std::optional<double> next_reservation_usd(const Database* own, const Database& shared,
+                                           const BudgetOptions& options) {
+  int64_t left = units(options.run_usd);
+  int64_t dearest = 0;
+  if (own != nullptr) {
+    left -= charged(*own);
+    dearest = own->run("SELECT max(coalesce(cost, reserved)) FROM spend").value_or(0);
+  }
+  if (options.total_usd) left = std::min(left, units(*options.total_usd) - charged(shared));
+  // Rounding down lets N calls of a budget's Nth part fit.
+  const int64_t usual = std::max(int64_t{1}, int64_t(options.call_usd * kUnitsPerDollar + 1e-3));
+  const int64_t overshot =
+      own != nullptr ? own->run("SELECT max(cost) FROM spend WHERE cost > reserved").value_or(0)
+                     : 0;
+  const int64_t wanted = std::max(usual, overshot);
+  if (left < wanted && (2 * left < usual || left < dearest)) return std::nullopt;
+  return double(std::min(left, wanted)) / kUnitsPerDollar;
+}
+
 fs::path shared_ledger_folder() {
   Environment environment = user_environment();
   if (!environment.contains("XDG_STATE_HOME") && !environment.contains("HOME")) {
@@ -34,11 +53,9 @@ fs::path shared_ledger_folder() {
 }
 
 Database open_shared_ledger() {
-  return {shared_ledger_folder() / "spend.db",
-          {.what = "spend ledger",
-           .application_id = 0x54616e53,
-           .version = 1,
-           .schema = kSpendSchema}};
+  return {
+      shared_ledger_folder() / "spend.db",
+      {.what = "spend ledger", .application_id = 0x54616e53, .version = 1, .schema = kSpendSchema}};
 }
 
 Budget::Budget(RunStore& store, const BudgetOptions& options)
@@ -48,20 +65,15 @@ Budget::Budget(RunStore& store, const BudgetOptions& options)
       options_(options) {}
 
 std::optional<Budget::Reservation> Budget::try_reserve() {
-  // Rounding down lets N calls of a budget's Nth part fit.
-  const int64_t amount =
-      std::max({int64_t(options_.call_usd * kUnitsPerDollar + 1e-3), int64_t{1},
-                own_.run("SELECT max(cost) FROM spend WHERE cost > reserved").value_or(0)});
-  const auto enter = [&](const Database& ledger) {
-    return *ledger.run("INSERT INTO spend (run, reserved) VALUES (?, ?) RETURNING id", run_, amount);
-  };
   std::optional<Reservation> made;
   const auto within_both_caps = [&] {
-    if (charged(own_) + amount > units(options_.run_usd) ||
-        (options_.total_usd && charged(shared_) + amount > units(*options_.total_usd))) {
-      return;
-    }
-    made = {.id = enter(own_), .shared_id = enter(shared_), .usd = double(amount) / kUnitsPerDollar};
+    const auto usd = next_reservation_usd(&own_, shared_, options_);
+    if (!usd) return;
+    const auto enter = [&](const Database& ledger) {
+      return *ledger.run("INSERT INTO spend (run, reserved) VALUES (?, ?) RETURNING id", run_,
+                         units(*usd));
+    };
+    made = {.id = enter(own_), .shared_id = enter(shared_), .usd = *usd};
   };
   own_.transaction([&] { shared_.transaction(within_both_caps, true); }, true);
   return made;

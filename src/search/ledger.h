@@ -16,6 +16,14 @@ struct BudgetOptions {
 /// What a ledger has been charged. A call that never settled counts at its reservation.
 [[nodiscard]] double spent_usd(const Database& ledger);
 
+/// What the next call may reserve, given a run's ledger (null for a new run) and the shared one.
+///
+/// That is one call's money, or what the dearest call so far cost if that is more. The last call
+/// may make do with what is left, if that is half of it and no call so far has needed more.
+[[nodiscard]] std::optional<double> next_reservation_usd(const Database* own,
+                                                         const Database& shared,
+                                                         const BudgetOptions& options);
+
 /// The folder of the ledger that all of this user's runs share: tandem in $XDG_STATE_HOME.
 [[nodiscard]] fs::path shared_ledger_folder();
 [[nodiscard]] Database open_shared_ledger();
@@ -32,8 +40,8 @@ class Budget {
 
   Budget(RunStore& store, const BudgetOptions& options);
 
-  /// Sets aside one call's money, or as much as the dearest call so far cost if that is more. If it
-  /// does not fit, waits for this process's other calls to settle; nothing if it never can.
+  /// Sets aside the next call's money. If it does not fit, waits for this process's other calls to
+  /// settle; nothing if it never can.
   [[nodiscard]] std::optional<Reservation> reserve();
 
   /// Replaces a reservation with what the call cost.

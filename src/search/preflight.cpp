@@ -41,13 +41,18 @@ std::string check_tools() {
 }
 
 std::string check_budget(const SwarmPlan& plan, const fs::path& folder) {
-  const BudgetOptions& budget = plan.budget;
-  double left = budget.run_usd;
-  if (RunStore::exists(folder)) left -= spent_usd(RunStore(folder).database());
-  if (budget.total_usd) left = std::min(left, *budget.total_usd - spent_usd(open_shared_ledger()));
-  const std::string amounts =
-      fmt::format("${:.2f} is left, and a call reserves ${:.2f}", left, budget.call_usd);
-  if (left + 1e-9 < budget.call_usd) throw InputError(amounts);
+  std::optional<RunStore> store;
+  if (RunStore::exists(folder)) store.emplace(folder);
+  const Database* own = store ? &store->database() : nullptr;
+  const Database shared = open_shared_ledger();
+  std::string amounts =
+      fmt::format("${:.2f} of ${:.2f} is spent", store ? spent_usd(*own) : 0, plan.budget.run_usd);
+  if (const auto& total = plan.budget.total_usd) {
+    amounts += fmt::format(" (in all runs, ${:.2f} of ${:.2f})", spent_usd(shared), *total);
+  }
+  const auto reservation = next_reservation_usd(own, shared, plan.budget);
+  if (!reservation) bad_input("{}, which leaves too little for a call", amounts);
+  amounts += fmt::format(", and a call reserves ${:.2f}", *reservation);
   return amounts + (plan.agent.name == "codex" && !plan.agent.price
                         ? "; without --prices, codex is stopped only by --call-minutes"
                         : "");

@@ -1,6 +1,7 @@
 """The agent's tools: through the reference client, and through a bare pipe."""
 
 import json
+import os
 import subprocess
 
 import pytest
@@ -166,6 +167,24 @@ def test_a_rejection_names_its_gate_and_first_fault(mcp):
     assert (report["status"], report["gate"]) == ("rejected", "bench")
     assert "resources" not in report and "4x4x4" in report["reason"]
     assert "result_ends[0]" in mcp.call("read_diff", id=report["id"])
+
+
+@pytest.mark.slow
+def test_an_edit_rebuilds_only_its_own_part(tmp_path, monkeypatch):
+    monkeypatch.setenv("TANDEM_CACHE", str(tmp_path / "cache"))
+    builds = set()
+
+    def built_for(edits):
+        patch(mcp, edits)
+        assert mcp.evaluate()["status"] == "measured"
+        new = set(os.listdir(tmp_path / "cache/builds")) - builds
+        builds.update(new)
+        return {name.partition("-")[0] for name in new}
+
+    with serve(tmp_path) as mcp:
+        everything = built_for([])
+        assert built_for([(ENCODER, ".issues = 1", ".issues = 2")]) == {"encoder"}
+        assert {"netlist", "synthesis"} <= built_for(REFILL) <= everything - {"encoder"}
 
 
 def test_a_cancelled_request_is_never_answered(mcp):

@@ -170,6 +170,18 @@ def test_a_call_that_overshoots_raises_later_reservations(tandem):
     assert (result["spent_usd"], result["ending"]) == (8, "out of money")
 
 
+def test_the_last_call_makes_do_with_what_is_left_only_if_that_has_been_enough(tandem):
+    command = f"echo $TANDEM_BUDGET_USD >>allowed; {costing(3)}"
+    result = tandem.json(*swarm(command, "--iterations", 9, "--call-usd", 5, budget=11.5))
+    assert (tandem.folder / "allowed").read_text().split() == ["4.000000"] * 3
+    assert (result["spent_usd"], result["ending"]) == (9, "out of money")
+    assert (
+        tandem.json(*swarm(command, "--iterations", 9, "--call-usd", 5, budget=13))["spent_usd"]
+        == 12
+    )
+    assert (tandem.folder / "allowed").read_text().split()[3:] == ["3.200000"]
+
+
 def test_the_total_cap_holds_across_runs_at_once(tandem):
     options = ["--iterations", 9, "--workers", 2, "--call-usd", 1, "--total-budget-usd", 5]
     searches = [start(tandem.folder, *swarm(costing(1), *options, out=out)) for out in "ab"]
@@ -179,7 +191,7 @@ def test_the_total_cap_holds_across_runs_at_once(tandem):
 
 def test_a_command_cannot_write_to_the_judge_or_reach_another_worker(tandem):
     copy_of_minimal(tandem.folder / "design")
-    command = f"""for file in design/design.toml design/{CORE} run/run.db "$XDG_STATE_HOME/tandem/spend.db"
+    command = f"""for file in design/design.toml design/{CORE} run/run.db .state/tandem/spend.db
         do test -e "$file" && ! test -w "$file" && echo kept; done >>seen
         ls "$TANDEM_CACHE/scratch" | wc -l >>seen"""
     tandem.run(*swarm(command, "--iterations", 1, "--workers", 2, design="design"))
@@ -210,11 +222,11 @@ def test_preflight_names_what_is_missing_and_spends_nothing(tandem):
 
     arguments = swarm("touch called", "--iterations", 1)[1:]
     assert failures(*arguments, status=0) == set()
-    assert list(tandem.folder.iterdir()) == []
+    assert [path.name for path in tandem.folder.iterdir()] == [".state"]
     tandem.run("search", *arguments, "--call-usd", 10)
     assert failures(*arguments, status=2) == {"budget"}
     copy_of_minimal(tandem.folder / "broken", WRONG_DONE)
     assert failures("broken", status=1) == {"control"}
-    bare = {"TANDEM_CACHE": os.environ["TANDEM_CACHE"]}
+    bare = {name: os.environ[name] for name in ("TANDEM_CACHE", "XDG_STATE_HOME")}
     claude = ["minimal", "--agent", "claude", "--budget-usd", 1]
     assert failures(*claude, status=3, env=bare) == {"agent", "credentials"}

@@ -120,7 +120,7 @@ class Worker {
         .angle = angles.empty() ? "none" : angles[size_t(number_ - 1) % angles.size()],
         .start = best_.value_or(kControlId),
         .continued = cut_short_,
-        .allowance_usd = kAllowanceShare * plan.budget.call_usd,
+        .allowance_usd = kAllowanceShare * std::min(plan.budget.call_usd, reservation.usd),
         .seconds = std::max(1.0, swarm_.deadline.clamp(plan.call_seconds))};
     if (!cut_short_) store_.save_workspace(name_, store_.machine(assignment.start));
     return {.id = reservation.id,
