@@ -105,7 +105,7 @@ module stream_store import stream_pkg::*; (
     word_t scales_q[RequantLanes], data;
     write_t write;
     logic [1:0] first_byte_q;
-    logic requantised, valid;
+    logic requantised, has_sums_q, valid;
 
     assign requantised = result_i == ResultRequantised;
 
@@ -117,12 +117,18 @@ module stream_store import stream_pkg::*; (
       end
     end
 
+    always_ff @(posedge clk_i) begin
+      if (!rst_ni) has_sums_q <= 1'b0;
+      else if (ready_i) has_sums_q <= takes_sums;
+    end
+
     stream_requant_lanes u_lanes (
       .clk_i,
       .rst_ni,
       .enable_i    (ready_i && requantised),
       .unsigned_i,
       .zero_i,
+      .valid_i     (has_sums_q),
       .ends_word_i (ends_word_q),
       .first_byte_i(first_byte_q),
       .write_i     (write_q),
