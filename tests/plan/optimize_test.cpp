@@ -63,6 +63,14 @@ TEST(Dependence, PrivateScalarsDoNotOrderTrips) {
   EXPECT_FALSE(independent(loop_of(4, {copy_of({20, {1}}, t), copy_of(t, {10, {1}})})));
 }
 
+TEST(Dependence, ScratchMayLieAmongTheResults) {
+  const Address t{4};
+  const Address odd{1, {2}};
+  EXPECT_TRUE(independent(loop_of(4, {copy_of(t, odd), copy_of(odd, t)})));
+  EXPECT_FALSE(independent(loop_of(4, {copy_of(odd, t), copy_of(t, odd)})));
+  EXPECT_FALSE(independent(loop_of(4, {copy_of({3}, odd), copy_of(odd, {3})})));
+}
+
 TEST(Dependence, IsDecidedWordByWord) {
   EXPECT_TRUE(independent(loop_of(4, {copy_of({0, {2}}, {1, {2}})})));
   EXPECT_FALSE(independent(loop_of(4, {copy_of({0, {2}}, {2, {2}})})));
@@ -163,6 +171,22 @@ TEST(Optimize, SharesOutQueriesWhoseDataFitsNoTile) {
   const Program source = nearest_neighbour(700, 17, 16);
   EXPECT_TRUE(expect_same_output_when_fastest(source).cycles * 5 <
               score_program(source).cost.cycles);
+}
+
+TEST(Optimize, PassesALongSumFromTileToTile) {
+  Builder b;
+  const Ref sum = b.region("sum", 1)[0];
+  const Array x = b.region("x", 14'000);
+  b.recv(sum);
+  b.loop("i", x.words, [&](const Index& i) { b.copy(x[i], sum); });
+  b.loop("step", 600, [&](const Index&) {
+    b.loop("i", x.words, [&](const Index& i) { b.bit_not(x[i], x[i]); });
+    b.loop("i", x.words - 1, [&](const Index& i) { b.bit_xor(sum, sum, x[i]); });
+  });
+  b.send(sum);
+  const Program source = b.finish();
+  const auto parallelizer = Parallelizer::of(code_of(source), source.words, {.effort = 100'000});
+  EXPECT_GT(score_plan(assign_cells(parallelizer.value().draft({1e9}).value().plan)).processors, 1);
 }
 
 TEST(Optimize, CutsUpARecurrenceThatFitsNoTile) {

@@ -8,6 +8,7 @@ namespace tandem::grid::plan {
 enum class Sharing : std::uint8_t {
   apart,    ///< a word that is written is touched by a single trip
   scratch,  ///< the same words on every trip, none of them read before the trip has written it
+  mixed,    ///< some words are scratch, and the others apart
   carried,  ///< values may pass from trip to trip
 };
 

@@ -14,7 +14,7 @@ constexpr Int kLeastRatio = 3;
 
 constexpr Int kMostKeptWords = Int{1} << 22;
 
-/// For each array that carries values between trips, the statements from its first use to its last.
+/// For each array that is carried or mixed, the statements from its first use to its last.
 /// The body must not be cut inside one.
 std::vector<Hull> tied_statements(CodeView body, std::span<const Hull> arrays,
                                   std::span<const Sharing> sharing) {
@@ -22,7 +22,7 @@ std::vector<Hull> tied_statements(CodeView body, std::span<const Hull> arrays,
   for (Int index = 0; index < std::ssize(body); ++index) {
     for_each_operand(alone(body[index]), [&](const Address& address, auto) {
       const size_t array = index_of(arrays, address.word);
-      if (sharing[array] != Sharing::carried) return;
+      if (sharing[array] != Sharing::carried && sharing[array] != Sharing::mixed) return;
       spans.try_emplace(array, Hull{index, index}).first->second.high = index;
     });
   }

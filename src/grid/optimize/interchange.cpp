@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "grid/optimize/dependence.h"
+
 namespace tandem::grid::plan {
 namespace {
 
@@ -83,8 +85,17 @@ std::optional<Code> interchanged(const Statement& loop, Int& words) {
   const std::vector<Section> sections = sections_of(first_trip);
   if (std::ranges::none_of(sections, [](const Section& s) { return s.block > 0; })) return {};
   const AccessMap whole(alone(loop));
+  if (std::ranges::contains(sharing_of(whole, 0), Sharing::mixed)) return {};
   const std::span<const Hull> arrays = whole.arrays();
   const std::vector<bool> expand = arrays_to_expand(whole, first_trip, sections);
+
+  // A tile takes several outer trips, so what each keeps to itself in one inner trip must be small.
+  for (const Section& section : sections) {
+    if (section.block == 0) continue;
+    const auto is_kept = [&](const Use& use) { return expand[index_of(arrays, use.word)]; };
+    const AccessMap inner(alone(first_trip[section.first]));
+    if (std::ranges::count_if(inner.uses(std::array{Run{}}), is_kept) > kBlockWords) return {};
+  }
 
   std::vector<Int> shifts(arrays.size());
   Int end = words;

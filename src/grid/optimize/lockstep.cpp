@@ -2,7 +2,6 @@
 // the same exchanges, so the plan holds, and the scorer schedules, only one.
 #include <algorithm>
 
-#include "grid/optimize/dependence.h"
 #include "grid/optimize/mapping_search.h"
 #include "grid/optimize/way.h"
 
@@ -216,39 +215,31 @@ class Lockstep : public Way {
   double trips_ = 1;
 };
 
-/// The outer loops run in order, down to the first inner one whose trips are independent.
-size_t sequential_levels(const Statement& loop) {
-  size_t levels = 1;
-  for (Code inner = body_at(loop, 0); levels < kMaxPlanNesting && !perfect_nest(inner).empty() &&
-                                      !trips_are_independent(AccessMap(inner), 0);
-       inner = body_at(inner[0], 0)) {
-    ++levels;
+/// Cuts up the loops that can be neither split nor held by one tile, so that their stretches can
+/// take turns on several.
+Code with_long_chains_cut(Code code) {
+  constexpr size_t kMostStatements = 256;
+  for (size_t at = 0, most = code.size() + kMostStatements; at < code.size() && code.size() < most;) {
+    const auto is_chain = [&] {
+      const Freedom freedom = freedom_of(code[at]);
+      return freedom.outer * freedom.inner == 1;
+    };
+    if (code[at].is_loop() && AccessMap(alone(code[at])).uses().size() > kTileWords / 2 && is_chain()) {
+      const Code halves = halves_of(code[at]);
+      code.insert_range(code.erase(code.begin() + static_cast<std::ptrdiff_t>(at)), halves);
+    } else {
+      ++at;
+    }
   }
-  return levels;
-}
-
-std::unique_ptr<Way> on_a_cluster(const Piece& piece, const AccessMap& map, size_t levels,
-                                  Tile centre, Int& words, Int effort) {
-  Int with_buffers = words;
-  std::optional<LoopBody> body = loop_body_of(piece.code, map, levels, with_buffers);
-  if (!body) return nullptr;
-  auto lockstep = std::make_unique<Lockstep>(piece, *std::move(body), centre, effort);
-  if (!lockstep->fits()) return nullptr;
-  words = with_buffers;
-  return lockstep;
+  return code;
 }
 
 }  // namespace
 
-std::unique_ptr<Way> in_lockstep(const Piece& piece, const AccessMap& map, Tile centre, Int& words,
-                                 Int effort) {
-  return on_a_cluster(piece, map, sequential_levels(piece.code[0]), centre, words, effort);
-}
-
-std::unique_ptr<Way> in_blocks(const Piece& piece, const AccessMap& map, Tile centre, Int words,
-                               Int effort) {
-  return perfect_nest(piece.code).size() > 1 ? on_a_cluster(piece, map, 0, centre, words, effort)
-                                             : nullptr;
+std::unique_ptr<Way> in_lockstep(const Piece& piece, LoopBody body, Tile centre, Int effort) {
+  body.code = with_long_chains_cut(std::move(body.code));
+  auto lockstep = std::make_unique<Lockstep>(piece, std::move(body), centre, effort);
+  return lockstep->fits() ? std::move(lockstep) : nullptr;
 }
 
 }  // namespace tandem::grid::plan

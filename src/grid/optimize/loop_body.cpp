@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "grid/optimize/dependence.h"
+#include "grid/plan/plan.h"
+
 namespace tandem::grid::plan {
 namespace {
 
@@ -72,8 +75,17 @@ bool writes_move_alike(const std::map<Motion, Buffer>& buffers, const AccessMap&
 
 }  // namespace
 
-std::optional<LoopBody> loop_body_of(CodeView nest, const AccessMap& map, size_t levels,
-                                     Int& words) {
+size_t sequential_levels(const Statement& loop) {
+  size_t levels = 1;
+  for (Code inner = body_at(loop, 0); levels < kMaxPlanNesting && !perfect_nest(inner).empty() &&
+                                      !trips_are_independent(AccessMap(inner), 0);
+       inner = body_at(inner[0], 0)) {
+    ++levels;
+  }
+  return levels;
+}
+
+std::optional<LoopBody> loop_body_of(CodeView nest, const AccessMap& map, size_t levels, Int words) {
   LoopBody body{.first_buffer = words};
   for (size_t level = 0; level < levels; ++level, nest = nest[0].body) {
     body.counts.push_back(nest[0].count);
@@ -116,7 +128,7 @@ std::optional<LoopBody> loop_body_of(CodeView nest, const AccessMap& map, size_t
     if (!writes_are_apart(*stream, map.arrays()[motion.first])) return std::nullopt;
     body.streams.push_back(*std::move(stream));
   }
-  words = end;
+  body.end = end;
   return body;
 }
 

@@ -30,14 +30,18 @@ struct LoopBody {
   Code code;
   std::vector<Use> uses;  ///< of one trip, in ascending order
   Int first_buffer = 0;   ///< the words from here on are stream words
+  Int end = 0;  ///< of the buffers and the slots
   std::vector<Stream> streams;
 };
 
+/// How many of a nest's outer loops come before the first inner one whose trips are independent.
+[[nodiscard]] size_t sequential_levels(const Statement& loop);
+
 /// Takes the outer `levels` loops of a perfect nest as sequential:
 ///   for n: s += x[9n + 1]   becomes   for n: { buffer = x[9n + 1];  s += buffer }
-/// Buffers and slots are added to `words`. Gives nothing if one trip's stream word is written by
+/// Buffers and slots follow `words`. Gives nothing if one trip's stream word is written by
 /// another trip, or if a stream word's slots would not fit on a tile.
 [[nodiscard]] std::optional<LoopBody> loop_body_of(CodeView nest, const AccessMap& map,
-                                                   size_t levels, Int& words);
+                                                   size_t levels, Int words);
 
 }  // namespace tandem::grid::plan

@@ -31,6 +31,7 @@ constexpr Int kShortestRenamedLoop = 16;
 /// Limits on cutting up loops that do not fit.
 constexpr Int kMostCuts = 512;
 constexpr Int kMostPoints = Int{1} << 29;
+constexpr Int kPassesOfASearch = 64;  // over the words of a trip, however little its effort
 
 /// Replaces `recv` and `send` by copies from and to the tape arrays.
 void copy_tapes(Code& code, Address& input, Address& output) {
@@ -52,16 +53,6 @@ void copy_tapes(Code& code, Address& input, Address& output) {
       output.word += trip.sent * (statement.count - 1);
     }
   }
-}
-
-Code halves_of(const Statement& loop) {
-  Code code;
-  const Int half = loop.count / 2;
-  for (const Run& trips : {Run{0, half}, Run{half, loop.count - half}}) {
-    if (trips.count == 1) code.append_range(body_at(loop, trips.first));
-    if (trips.count > 1) code.append_range(restricted(alone(loop), {&trips, 1}));
-  }
-  return code;
 }
 
 std::vector<Use> sorted_uses(const AccessMap& map) {
@@ -134,20 +125,43 @@ class Parallelizer::Cutter {
         has_sequential_loop(loop, kPoorGain)) {
       return distributed(loop, map, result_.words_).value_or(halves_of(loop));
     }
+    bool trip_is_too_large = false;
     if (stage.ways.empty() || loop.count < kManyTrips) {
-      const double share = static_cast<double>(accesses) / static_cast<double>(accesses_);
-      const auto effort = static_cast<Int>(share * static_cast<double>(limits_.effort));
-      add(in_lockstep(stage.piece, map, result_.tapes_.centre(), result_.words_, effort));
-      if (independent && !gains(stage, accesses, 2 * kGoodGain)) {
-        add(in_blocks(stage.piece, map, result_.tapes_.centre(), result_.words_, effort));
-      }
+      std::optional<LoopBody> body = loop_body_of(stage.piece.code, map, sequential_levels(loop), result_.words_);
+      trip_is_too_large = body && !add_lockstep(stage, *std::move(body), accesses);
+    }
+    // With no loop taken as sequential, the outer two of a nest are split together.
+    if (independent && loop.count < kManyTrips && perfect_nest(stage.piece.code).size() > 1 &&
+        !gains(stage, accesses, 2 * kGoodGain)) {
+      add_lockstep(stage, loop_body_of(stage.piece.code, map, 0, result_.words_).value(), accesses);
     }
     add(on_one_tile(stage.piece));
     if (!independent && !gains(stage, accesses, kFairGain)) {
       if (std::optional<Code> parts = distributed(loop, map, result_.words_)) return parts;
     }
-    if (stage.ways.empty()) return halves_of(loop);
-    return std::nullopt;
+    if (!stage.ways.empty()) return std::nullopt;
+    return trip_is_too_large ? unrolled(loop) : halves_of(loop);
+  }
+
+  /// False if one trip fits no cluster.
+  bool add_lockstep(Stage& stage, LoopBody body, Int accesses) {
+    const double share = static_cast<double>(accesses) / static_cast<double>(accesses_);
+    const auto effort = static_cast<Int>(share * static_cast<double>(limits_.effort));
+    const Int end = body.end;
+    points_ += kPassesOfASearch * std::ssize(body.uses);
+    auto way = in_lockstep(stage.piece, std::move(body), result_.tapes_.centre(), effort);
+    if (!way) return false;
+    result_.words_ = end;
+    stage.ways.push_back(std::move(way));
+    return true;
+  }
+
+  /// Each trip counts as a cut, so a long loop ends the attempt at once.
+  Code unrolled(const Statement& loop) {
+    cuts_ += loop.count;
+    Code code;
+    for (Int trip = 0; trip < loop.count && cuts_ <= kMostCuts; ++trip) code.append_range(body_at(loop, trip));
+    return code;
   }
 
   /// Whether one of a stage's ways is `factor` times as fast as a single tile.

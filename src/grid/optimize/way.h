@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "grid/optimize/assembly.h"
-#include "grid/plan/access_map.h"
+#include "grid/optimize/loop_body.h"
 
 namespace tandem::grid::plan {
 
@@ -73,13 +73,9 @@ class Way {
 /// A loop of independent trips, dealt out to tiles that lie near what each trip reads.
 [[nodiscard]] std::unique_ptr<Way> spread_out(const Piece& piece, const AccessMap& map);
 
-/// A loop whose trips run in order, each one shared among a cluster of tiles. `words` grows by the
-/// buffers that this needs, and `effort` bounds the search for good splits, in words looked at.
-[[nodiscard]] std::unique_ptr<Way> in_lockstep(const Piece& piece, const AccessMap& map,
-                                               Tile centre, Int& words, Int effort);
-
-/// A nest whose outer two loops are cut in blocks, one for each tile of a cluster.
-[[nodiscard]] std::unique_ptr<Way> in_blocks(const Piece& piece, const AccessMap& map, Tile centre,
-                                             Int words, Int effort);
+/// A loop whose trips run in order, each one shared among a cluster of tiles. `effort` bounds the
+/// search for good splits, in words looked at.
+[[nodiscard]] std::unique_ptr<Way> in_lockstep(const Piece& piece, LoopBody body, Tile centre,
+                                               Int effort);
 
 }  // namespace tandem::grid::plan

@@ -144,6 +144,16 @@ Code restricted(CodeView code, std::span<const Run> trips) {
   return result;
 }
 
+Code halves_of(const Statement& loop) {
+  Code code;
+  const Int half = loop.count / 2;
+  for (const Run& trips : {Run{0, half}, Run{half, loop.count - half}}) {
+    if (trips.count == 1) code.append_range(body_at(loop, trips.first));
+    if (trips.count > 1) code.append_range(restricted(alone(loop), {&trips, 1}));
+  }
+  return code;
+}
+
 Hull hull_of(const Address& address, std::span<const Int> counts) {
   Hull hull{.low = address.word, .high = address.word};
   for (size_t depth = 0; depth < address.strides.size(); ++depth) {

@@ -70,6 +70,9 @@ struct Work {
 /// `code` with the loop at depth d of its perfect nest taking only the trips `trips[d]`.
 [[nodiscard]] Code restricted(CodeView code, std::span<const Run> trips);
 
+/// An outermost loop as two, one after the other. A half of one trip is its body.
+[[nodiscard]] Code halves_of(const Statement& loop);
+
 /// The least and the greatest word of something.
 struct Hull {
   Int low = 0;
