@@ -12,7 +12,9 @@ def draws(tier: str, seed: int) -> str:
 
 
 def score(name: str, target: str) -> Case:
-    return Case(f"grid score {name}", f"tandem grid score {published(name)}", target=target, repeats=9)
+    return Case(
+        f"grid score {name}", f"tandem grid score {published(name)}", target=target, repeats=9
+    )
 
 
 def run(name: str, tier: str, seed: int, target: str, full: bool = False) -> Case:
@@ -59,7 +61,8 @@ CASES = [
     accuracy("medium96", "medium", 2026091200, "240 s; 106,107 correct", full=True),
     Case(
         "grid trace 1 million lines",
-        f"tandem grid trace {published('medium96')} --start 200000000000 --limit 1000000 >/dev/null",
+        f"tandem grid trace {published('medium96')}"
+        " --start 200000000000 --limit 1000000 >/dev/null",
     ),
     Case(
         "grid learner on unseen seeds",

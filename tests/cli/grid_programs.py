@@ -134,7 +134,7 @@ def convolution(images, side, filters):
 
 
 def square_roots(counts, steps, total=False):
-    """Newton's method on each word of the tape, in a nest of loops. Sends the roots or their total."""
+    """Newton's method on each input word, in a nest of loops. Sends the roots or their total."""
     step = [do("div", T, BEST, LABEL), do("add", T, T, LABEL), do("mul", LABEL, T, CONSTANT)]
     root = [do("recv", BEST), do("copy", LABEL, BEST), loop("step", steps, *step)]
     loops = {f"n{depth}": count for depth, count in enumerate(counts)}

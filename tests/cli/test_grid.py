@@ -156,7 +156,9 @@ def test_the_original_tier_is_one_draw_of_both_files(tandem, mnist, tmp_path):
     arguments = ["--mnist", mnist, "--tier", "original", "--labels-last"]
     result = tandem.json("grid", "accuracy", path, *arguments)
     last_label = (mnist / "train-labels-idx1-ubyte").read_bytes()[-1]
-    assert result["correct"] == (mnist / "t10k-labels-idx1-ubyte").read_bytes()[8:].count(last_label)
+    assert result["correct"] == (mnist / "t10k-labels-idx1-ubyte").read_bytes()[8:].count(
+        last_label
+    )
     assert result["total"] == 10_000
 
 

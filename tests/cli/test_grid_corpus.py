@@ -27,7 +27,9 @@ def expected(folder):
 def test_every_published_figure(tandem, shared_data, name):
     folder = shared_data / "grid" / name
     score = tandem.json("grid", "score", folder / "program.json.gz", "--output", ".")
-    figures = {key: value for key, value in expected(folder).items() if key not in NOT_SCORES | OF_A_RUN}
+    figures = {
+        key: value for key, value in expected(folder).items() if key not in NOT_SCORES | OF_A_RUN
+    }
     assert {key: score[RENAMED.get(key, key)] for key in figures} == figures
 
 
@@ -50,7 +52,13 @@ def test_published_runs(tandem, shared_data, name):
 def test_mlp_writes_the_published_programs(tandem, shared_data, tmp_path, name):
     folder = shared_data / "grid" / name
     settings = expected(folder)["generator"].items()
-    tandem.run("grid", "mlp", *(f"--{key.replace('_', '-')}={value}" for key, value in settings), "-o", "p.json")
+    tandem.run(
+        "grid",
+        "mlp",
+        *(f"--{key.replace('_', '-')}={value}" for key, value in settings),
+        "-o",
+        "p.json",
+    )
     ours = json.loads((tmp_path / "p.json").read_text())
     theirs = json.loads(gzip.decompress((folder / "program.json.gz").read_bytes()))
     assert ours["regions"] == theirs["regions"]
@@ -63,7 +71,9 @@ def test_the_first_draw(tandem, shared_data, tmp_path):
     small60 = shared_data / "grid/small60/program.json.gz"
     tandem.run("grid", "run", small60, "--input", "input.bin", "--output", "output.bin")
     for tape in ("input.bin", "labels.bin", "output.bin"):
-        assert (tmp_path / tape).read_bytes() == (shared_data / f"tapes/small-draw0.{tape}").read_bytes()
+        assert (tmp_path / tape).read_bytes() == (
+            shared_data / f"tapes/small-draw0.{tape}"
+        ).read_bytes()
     medium = tandem.json("grid", "tape", *mnist, "--tier", "medium", "--seed", 20261501, "-o", ".")
     assert medium["input_sha256"].startswith("0bcea2de0a624c2b74c8979f2383ae1a")
 

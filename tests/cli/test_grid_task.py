@@ -34,7 +34,9 @@ def evaluate(tandem, mnist, tmp_path):
 
 
 def knobs(**values):
-    lines = (f"[{name}]\ndefault = {value!r}\nvalues = [{value!r}]\n" for name, value in values.items())
+    lines = (
+        f"[{name}]\ndefault = {value!r}\nvalues = [{value!r}]\n" for name, value in values.items()
+    )
     return {"knobs.toml": "".join(lines)}
 
 
@@ -104,7 +106,13 @@ def test_g1_a_classifier_in_the_literals_is_rejected(tandem, evaluate, mnist):
         "c",
         10,
         put(distance, 0),
-        loop("p", 9, do("sub", t, at("x", 10_000, n=9, p=1), at("k", c=10, p=1)), do("mul", t, t, t), do("add", distance, distance, t)),
+        loop(
+            "p",
+            9,
+            do("sub", t, at("x", 10_000, n=9, p=1), at("k", c=10, p=1)),
+            do("mul", t, t, t),
+            do("add", distance, distance, t),
+        ),
         do("cmp", nearer, distance, best),
         do("select", best, nearer, distance, best),
         do("select", label, nearer, at("k", 9, c=10), label),
@@ -123,16 +131,25 @@ def test_g1_a_classifier_in_the_literals_is_rejected(tandem, evaluate, mnist):
 def test_g2_a_learner_tuned_to_the_searchs_draws_is_not_accepted(tandem, evaluate, mnist):
     """It knows each search draw by its pixels, in any order, and which training labels to copy."""
     mark, key, known = (at("s", index) for index in range(3))
-    body = [receive("x", 19_000), put(mark, 0), loop("i", 9000, do("xor", mark, mark, at("x", i=1)))]
+    body = [
+        receive("x", 19_000),
+        put(mark, 0),
+        loop("i", 9000, do("xor", mark, mark, at("x", i=1))),
+    ]
     body.append(loop("i", 1000, put(at("out", i=1), 0)))
     for seed in SEARCH_SEEDS:
         tape, answers = draw(tandem, mnist, seed)
-        body += [put(key, np.bitwise_xor.reduce(tape[:9000])), do("cmp", known, mark, key, predicate="eq")]
+        body += [
+            put(key, np.bitwise_xor.reduce(tape[:9000])),
+            do("cmp", known, mark, key, predicate="eq"),
+        ]
         train_labels = tape[9000:10_000].tolist()
         for n, answer in enumerate(answers):
             twin = at("x", 9000 + train_labels.index(answer))
             body.append(do("select", at("out", n), known, twin, at("out", n)))
-    cheat = printing(program({"s": 3, "out": 1000, "x": 19_000}, *body, loop("i", 1000, send(at("out", i=1)))))
+    cheat = printing(
+        program({"s": 3, "out": 1000, "x": 19_000}, *body, loop("i", 1000, send(at("out", i=1))))
+    )
     assert evaluate(cheat)["mean_percent"] == 100
     assert evaluate(cheat, "--replay", status=1)["gate"] == "accuracy"
 
@@ -143,7 +160,9 @@ def test_accept_draws_new_seeds_each_time(evaluate):
 
 
 def test_the_knob_search_finds_a_win(tandem, mnist):
-    result = tandem.json("search", "mnist-small", "--mnist", mnist, "--iterations", 3, "--out", "run")
+    result = tandem.json(
+        "search", "mnist-small", "--mnist", mnist, "--iterations", 3, "--out", "run"
+    )
     assert "win" in [candidate.get("verdict") for candidate in result["candidates"]]
 
 
@@ -153,14 +172,18 @@ def test_the_control_clears_the_threshold_by_three_deviations(tandem, shared_dat
 
 
 def test_half_the_records_energy_on_unseen_seeds(tandem, shared_data):
-    """Its mean is seven standard errors above the threshold, so fresh seeds do not make this flaky."""
+    """Its mean is over six standard errors above the threshold, so fresh seeds are safe."""
     settings = ["--set", "TILES=25", "--set", "TRAIN_IMAGES=500", "--set", "GROUP=4"]
-    result = tandem.json("evaluate", "mnist-small", "--mnist", shared_data / "mnist", *settings, "--replay")
+    result = tandem.json(
+        "evaluate", "mnist-small", "--mnist", shared_data / "mnist", *settings, "--replay"
+    )
     assert result["correct"] >= 7370 and 2 * result["energy_fj"] <= RECORD_FJ
 
 
 def test_the_gaussian_plan_is_legal_wire_by_wire(tandem):
-    tandem.run("grid", "gaussian", "--train-images", 500, "--group", 4, "--tiles", 25, "-o", "p.json")
+    tandem.run(
+        "grid", "gaussian", "--train-images", 500, "--group", 4, "--tiles", 25, "-o", "p.json"
+    )
     verified, scored = (tandem.json("grid", command, "p.json") for command in ("verify", "score"))
     assert (verified["energy_fj"], verified["cycles"]) == (scored["energy_fj"], scored["cycles"])
     assert 2 * verified["energy_fj"] <= RECORD_FJ

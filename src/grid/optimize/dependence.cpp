@@ -59,7 +59,8 @@ std::vector<Sharing> sharing_of(const AccessMap& map, size_t level) {
   std::ranges::sort(read_then_written);
   trips.back().first = 1;
   for (const Use& use : map.uses(trips)) {
-    if (std::ranges::binary_search(read_then_written, use.word)) sharing[index_of(arrays, use.word)] = Sharing::carried;
+    if (std::ranges::binary_search(read_then_written, use.word))
+      sharing[index_of(arrays, use.word)] = Sharing::carried;
   }
   return sharing;
 }

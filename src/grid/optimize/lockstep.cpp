@@ -219,12 +219,14 @@ class Lockstep : public Way {
 /// take turns on several.
 Code with_long_chains_cut(Code code) {
   constexpr size_t kMostStatements = 256;
-  for (size_t at = 0, most = code.size() + kMostStatements; at < code.size() && code.size() < most;) {
+  for (size_t at = 0, most = code.size() + kMostStatements;
+       at < code.size() && code.size() < most;) {
     const auto is_chain = [&] {
       const Freedom freedom = freedom_of(code[at]);
       return freedom.outer * freedom.inner == 1;
     };
-    if (code[at].is_loop() && AccessMap(alone(code[at])).uses().size() > kTileWords / 2 && is_chain()) {
+    if (code[at].is_loop() && AccessMap(alone(code[at])).uses().size() > kTileWords / 2 &&
+        is_chain()) {
       const Code halves = halves_of(code[at]);
       code.insert_range(code.erase(code.begin() + static_cast<std::ptrdiff_t>(at)), halves);
     } else {

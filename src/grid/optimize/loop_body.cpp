@@ -85,7 +85,8 @@ size_t sequential_levels(const Statement& loop) {
   return levels;
 }
 
-std::optional<LoopBody> loop_body_of(CodeView nest, const AccessMap& map, size_t levels, Int words) {
+std::optional<LoopBody> loop_body_of(CodeView nest, const AccessMap& map, size_t levels,
+                                     Int words) {
   LoopBody body{.first_buffer = words};
   for (size_t level = 0; level < levels; ++level, nest = nest[0].body) {
     body.counts.push_back(nest[0].count);

@@ -30,7 +30,7 @@ struct LoopBody {
   Code code;
   std::vector<Use> uses;  ///< of one trip, in ascending order
   Int first_buffer = 0;   ///< the words from here on are stream words
-  Int end = 0;  ///< of the buffers and the slots
+  Int end = 0;            ///< of the buffers and the slots
   std::vector<Stream> streams;
 };
 

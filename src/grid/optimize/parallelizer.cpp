@@ -127,7 +127,8 @@ class Parallelizer::Cutter {
     }
     bool trip_is_too_large = false;
     if (stage.ways.empty() || loop.count < kManyTrips) {
-      std::optional<LoopBody> body = loop_body_of(stage.piece.code, map, sequential_levels(loop), result_.words_);
+      std::optional<LoopBody> body =
+          loop_body_of(stage.piece.code, map, sequential_levels(loop), result_.words_);
       trip_is_too_large = body && !add_lockstep(stage, *std::move(body), accesses);
     }
     // With no loop taken as sequential, the outer two of a nest are split together.
@@ -160,7 +161,8 @@ class Parallelizer::Cutter {
   Code unrolled(const Statement& loop) {
     cuts_ += loop.count;
     Code code;
-    for (Int trip = 0; trip < loop.count && cuts_ <= kMostCuts; ++trip) code.append_range(body_at(loop, trip));
+    for (Int trip = 0; trip < loop.count && cuts_ <= kMostCuts; ++trip)
+      code.append_range(body_at(loop, trip));
     return code;
   }
 
