@@ -19,3 +19,9 @@ class Case:
     full: bool = False
     #: Print the command's last line of output too: for figures other than time.
     show_output: bool = False
+
+
+def showing(command: str, expression: str) -> str:
+    """The command, printing an expression of its JSON result `r`."""
+    script = f"import json, sys; r = json.load(sys.stdin); print({expression})"
+    return f"{command} --json | python3 -c '{script}'"

@@ -1,6 +1,6 @@
 """The stream machine: its cycles, and the mapper and the simulator on it."""
 
-from case import Case
+from case import Case, showing
 
 QUANTISED = "a_zero bias out=int8"
 SLOW_MEMORY = (
@@ -35,12 +35,6 @@ RAGGED = [
 
 def shapes(*texts: str) -> str:
     return " ".join(f"--shape '{text}'" for text in texts)
-
-
-def showing(command: str, expression: str) -> str:
-    """The command, printing an expression of its JSON result `r`."""
-    script = f"import json, sys; r = json.load(sys.stdin); print({expression})"
-    return f"{command} --json | python3 -c '{script}'"
 
 
 CYCLES = '{s["shape"]: (s["cycles"], s["floor_cycles"]) for s in r["shapes"]}'

@@ -32,7 +32,8 @@ class GateRun {
       enter("bench");
       run_bench(*rig_);
       enter("stress");
-      notes_.append_range(run_stress(*rig_, reference_));
+      stress_ = run_stress(*rig_, reference_);
+      notes_.append_range(stress_.notes);
       enter("params");
       for (const KnobValues& settings : design_.params) retest_with(settings);
       enter("mapspace");
@@ -217,6 +218,7 @@ class GateRun {
     evaluation.report = {
         {"status", "measured"},
         {"gates", passed_},
+        {"stress", {{"runs", stress_.runs}, {"controls", stress_.controls}}},
         {"select", design_.selection == Selection::by_measurement ? "measured" : "static"},
         {"shapes", std::move(shapes)},
         {"total_cycles", total},
@@ -244,6 +246,7 @@ class GateRun {
   std::vector<Layer> layers_;
   std::optional<Rig> rig_;
   std::optional<CacheEntry> reference_;
+  StressSummary stress_;
   std::vector<Measurement> measurements_;
   std::optional<Background<Synthesised>> synthesis_;
 };

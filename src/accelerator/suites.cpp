@@ -76,8 +76,6 @@ class StressSuite {
         programs_(rig, encoder_),
         random_(rig.seed_for("memory timing")) {}
 
-  std::vector<std::string> notes;
-
   void add(StressCase entry) {
     if (entry.must_refuse) {
       controls_.push_back(std::move(entry));
@@ -100,7 +98,7 @@ class StressSuite {
     }
   }
 
-  void run() {
+  StressSummary run() {
     for (const auto start : {Prover::Start::random_state, Prover::Start::zero_state}) {
       Prover prover(rig_, encoder_, start);
       for (const Trial& trial : trials_) prover.prove(trial);
@@ -115,6 +113,7 @@ class StressSuite {
                control.text);
       }
     }
+    return {trials_.size(), controls_.size(), notes_};
   }
 
  private:
@@ -130,7 +129,7 @@ class StressSuite {
     } catch (const InputError&) {
       return workload;  // the mapspace has no bare sums
     }
-    notes.push_back(
+    notes_.push_back(
         fmt::format("stress shape '{}' was run only as far as its sums", shape_text(workload)));
     return bare;
   }
@@ -180,6 +179,7 @@ class StressSuite {
   std::mt19937_64 random_;
   std::vector<Trial> trials_;
   std::vector<StressCase> controls_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace
@@ -203,7 +203,7 @@ void run_bench(const Rig& rig) {
   }
 }
 
-std::vector<std::string> run_stress(const Rig& rig, const std::optional<CacheEntry>& reference) {
+StressSummary run_stress(const Rig& rig, const std::optional<CacheEntry>& reference) {
   StressSuite suite(rig);
   if (reference) {
     for (StressCase& entry : reference_cases(rig, *reference)) suite.add(std::move(entry));
@@ -211,8 +211,7 @@ std::vector<std::string> run_stress(const Rig& rig, const std::optional<CacheEnt
   const bool only_reported = !reference && rig.design->stress.empty();
   for (const Layer& layer : only_reported ? rig.design->report : rig.design->stress)
     suite.add_shape(layer.workload);
-  suite.run();
-  return std::move(suite.notes);
+  return suite.run();
 }
 
 }  // namespace tandem

@@ -65,6 +65,8 @@ std::vector<Step> read_path(std::string_view report) {
                     std::string(text.substr(bracket + 1, text.size() - bracket - 2))});
   }
   if (path.empty()) tool_failed("cannot read Yosys's timing report:\n{}", excerpt(report, 1000));
+  // A path to a pin that Yosys has no name for is said to end at the cell before.
+  if (path.size() > 1 && path.front().arc == "<unknown>") path.erase(path.begin());
   // The last line is the clock or input pin at time 0, which says nothing.
   if (path.size() > 1 && path.back().cell.ends_with("clk_i")) path.pop_back();
   std::ranges::reverse(path);

@@ -22,7 +22,8 @@ std::string cell(const Json& object, const char* key) {
 }
 
 std::string shape_label(const Json& shape) {
-  const std::string label = shape["shape"];
+  std::string label = shape["shape"];
+  if (shape.contains("name")) label = fmt::format("{}: {}", cell(shape, "name"), label);
   return shape["count"] == 1 ? label : fmt::format("{} (x{})", label, cell(shape, "count"));
 }
 
@@ -48,7 +49,8 @@ std::string refusals_text(const Json& shape) {
   return text;
 }
 
-std::string cycles_text(const Json& shapes) {
+std::string cycles_text(const Json& report) {
+  const Json& shapes = report["shapes"];
   Table table(
       {"shape", "cycles", "hand-written", "utilisation", "encodable", "proved", "chosen nest"});
   for (const Json& shape : shapes) {
@@ -57,6 +59,7 @@ std::string cycles_text(const Json& shapes) {
                fmt::format("{} of {}", cell(shape, "encodable"), cell(shape, "nests")),
                cell(shape, "proved"), shape["chosen"]["nest"]});
   }
+  if (shapes.size() > 1 || shapes[0]["count"] != 1) table.add({"total", cell(report, "total_cycles")});
   return table.text();
 }
 
@@ -122,8 +125,8 @@ std::string evaluation_text(const Json& report) {
   std::string text =
       !report.contains("shapes")
           ? scalars_text(report)
-          : fmt::format("All gates passed; nests were chosen by the {} rule.\n\n{}\n{}",
-                        cell(report, "select"), cycles_text(report["shapes"]),
+          : fmt::format("All gates passed, with {} stress runs; nests were chosen by the {} rule.\n\n{}\n{}",
+                        cell(report["stress"], "runs"), cell(report, "select"), cycles_text(report),
                         resources_text(report));
   for (const Json& note : report.value("notes", Json::array()))
     text += fmt::format("Note: {}\n", cell(note));

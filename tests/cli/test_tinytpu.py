@@ -21,6 +21,7 @@ def test_no_change_gives_exactly_the_control(tinytpu):
     control, report = tinytpu.control(), tinytpu.measured("--compare")
     assert outcome(report) == outcome(control)
     assert (report["design_hash"], report["verdict"]) == (control["design_hash"], "regression")
+    assert control["stress"] == {"runs": 492, "controls": 18}
     assert cycles(control) == [77, 173, 341, 413, 605]
     assert [shape["hand_written_cycles"] for shape in control["shapes"]] == cycles(control)
     assert [shape["proved"] for shape in control["shapes"]] == [1, 2, 3, 3, 3]
