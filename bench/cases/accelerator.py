@@ -15,7 +15,11 @@ CASES = [
     Case("map tinytpu, five shapes", "tandem map tinytpu", target="50 ms", repeats=9),
     Case("map tinytpu, 160x160x160", "tandem map tinytpu --shape 160x160x160"),
     Case(
-        "evaluate tinytpu, no cache", "tandem evaluate tinytpu --no-cache", target="30 s", repeats=1, cold=True
+        "evaluate tinytpu, no cache",
+        "tandem evaluate tinytpu --no-cache",
+        target="30 s",
+        repeats=1,
+        cold=True,
     ),
     Case(
         "evaluate tinytpu, cached builds",

@@ -147,8 +147,8 @@ class GateRun {
     Rig replay = *rig_;
     replay.waves.clear();
     replay.simulator =
-        build_simulator(cache_, cell_level_sources(cells), design_.top,
-                        cycles < kBriefRunCycles ? SimulatorKind::brief : SimulatorKind::fast);
+        build_cell_simulator(cache_, cell_level_sources(cells), design_.top,
+                             cycles < kBriefRunCycles ? SimulatorKind::brief : SimulatorKind::fast);
     for_each_layer([&](size_t i) { replay_on_cells(replay, measurements_[i]); });
   }
 
@@ -195,6 +195,7 @@ class GateRun {
     for (const Layer& layer : design_.requested)
       command += " --shape " + shell_word(shape_text(layer.workload));
     if (design_.selection == Selection::by_measurement) command += " --select measured";
+    if (options_.scope == Scope::accept) command += " --replay";
     return fmt::format("\nTo repeat it with a waveform: {} --seed {} --waves failure.vcd", command,
                        options_.seed);
   }

@@ -19,10 +19,8 @@ constexpr size_t kLargeNetlistBytes = size_t{1} << 20;
 constexpr Limits kSimulatorLimits{.memory_bytes = size_t{16} << 30,
                                   .output_bytes = size_t{4} << 30};
 
-// What the netlist leaves undefined, such as a select past a vector's end, is synthesis's to
-// choose. So it follows the power-up state, zero or random, and no machine can count on it.
 std::vector<std::string> verilator_arguments(const FileTree& sources, const std::string& top,
-                                             SimulatorKind kind) {
+                                             SimulatorKind kind, const char* undefined) {
   std::vector<std::string> arguments{"--cc",
                                      "--prefix",
                                      "Vmachine",
@@ -32,7 +30,7 @@ std::vector<std::string> verilator_arguments(const FileTree& sources, const std:
                                      "out/model",
                                      "-O3",
                                      "--x-assign",
-                                     "unique",
+                                     undefined,
                                      "--x-initial",
                                      "unique",
                                      "--no-timing",
@@ -96,11 +94,9 @@ std::string unit_of(const fs::path& model) {
   return "#include \"model/Vmachine__pch.h\"\n" + unit + "#include \"runtime/device.inc\"\n";
 }
 
-}  // namespace
-
-CacheEntry build_simulator(const Cache& cache, const FileTree& sources, const std::string& top,
-                           SimulatorKind kind) {
-  const auto verilate = verilator_arguments(sources, top, kind);
+CacheEntry verilate_and_link(const Cache& cache, const FileTree& sources, const std::string& top,
+                             SimulatorKind kind, const char* undefined) {
+  const auto verilate = verilator_arguments(sources, top, kind, undefined);
   const auto compile = compiler_arguments(kind);
   const std::string key = Sha256()
                               .field(sources)
@@ -115,6 +111,17 @@ CacheEntry build_simulator(const Cache& cache, const FileTree& sources, const st
     workspace.run_tool("build", "g++", compile);
     workspace.keep("simulator", folder);
   });
+}
+
+}  // namespace
+
+CacheEntry build_simulator(const Cache& cache, const Elaborated& netlist, SimulatorKind kind) {
+  return verilate_and_link(cache, {{"netlist.v", netlist.verilog}}, netlist.top, kind, "unique");
+}
+
+CacheEntry build_cell_simulator(const Cache& cache, const FileTree& sources, const std::string& top,
+                                SimulatorKind kind) {
+  return verilate_and_link(cache, sources, top, kind, "0");
 }
 
 Simulation::Simulation(CacheEntry simulator, PowerUp power_up, const fs::path& waves_folder)

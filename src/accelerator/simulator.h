@@ -13,15 +13,15 @@ enum class SimulatorKind {
   traced,  ///< it can write waveforms
 };
 
-/// Verilates `sources`, a netlist that has passed policy with any cell models it needs, and links
-/// it with the testbench.
-[[nodiscard]] CacheEntry build_simulator(const Cache& cache, const FileTree& sources,
-                                         const std::string& top, SimulatorKind kind);
+/// Verilates a netlist that has passed policy, and links it with the testbench. What the netlist
+/// leaves undefined, such as a select past a vector's end, is synthesis's to choose. So here it is
+/// random, and no machine can count on it.
+[[nodiscard]] CacheEntry build_simulator(const Cache& cache, const Elaborated& netlist,
+                                         SimulatorKind kind);
 
-[[nodiscard]] inline CacheEntry build_simulator(const Cache& cache, const Elaborated& netlist,
-                                                SimulatorKind kind) {
-  return build_simulator(cache, {{"netlist.v", netlist.verilog}}, netlist.top, kind);
-}
+/// The same for synthesised cells with their models. What they leave undefined is 0, as on an FPGA.
+[[nodiscard]] CacheEntry build_cell_simulator(const Cache& cache, const FileTree& sources,
+                                              const std::string& top, SimulatorKind kind);
 
 /// One powered-up instance of a machine, on one thread. Each run meets the state the last one left.
 class Simulation {

@@ -59,7 +59,8 @@ std::string cycles_text(const Json& report) {
                fmt::format("{} of {}", cell(shape, "encodable"), cell(shape, "nests")),
                cell(shape, "proved"), shape["chosen"]["nest"]});
   }
-  if (shapes.size() > 1 || shapes[0]["count"] != 1) table.add({"total", cell(report, "total_cycles")});
+  if (shapes.size() > 1 || shapes[0]["count"] != 1)
+    table.add({"total", cell(report, "total_cycles")});
   return table.text();
 }
 
@@ -122,12 +123,13 @@ std::string mapping_text(const Json& result) {
 
 std::string evaluation_text(const Json& report) {
   if (report["status"] == "rejected") return rejection_text(report);
-  std::string text =
-      !report.contains("shapes")
-          ? scalars_text(report)
-          : fmt::format("All gates passed, with {} stress runs; nests were chosen by the {} rule.\n\n{}\n{}",
-                        cell(report["stress"], "runs"), cell(report, "select"), cycles_text(report),
-                        resources_text(report));
+  std::string text = !report.contains("shapes")
+                         ? scalars_text(report)
+                         : fmt::format(
+                               "All gates passed, with {} stress runs; nests were chosen by the {} "
+                               "rule.\n\n{}\n{}",
+                               cell(report["stress"], "runs"), cell(report, "select"),
+                               cycles_text(report), resources_text(report));
   for (const Json& note : report.value("notes", Json::array()))
     text += fmt::format("Note: {}\n", cell(note));
   if (report.contains("verdict")) text += fmt::format("Verdict: {}\n", cell(report, "verdict"));
