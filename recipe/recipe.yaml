@@ -17,10 +17,13 @@ requirements:
   build:
     - cmake >=3.31
     - ninja
-  # Tandem records the prefix of its tools, and the installer rewrites only the host's.
+  # The tools are here too: Tandem records their prefix, which the installer rewrites only for the
+  # host, and it must link library versions that can be installed beside them.
   host:
+    - git
     - gxx 15.*
     - verilator 5.052.*
+    - yosys 0.69.*
     - cli11 2.*
     - fmt 12.*
     - libdeflate

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/error.h"
 #include "core/settings.h"
@@ -61,7 +62,7 @@ Knob read_knob(const Settings& table) {
     knob.tried = knob.allowed;
   }
   if (const Settings* causes = table.find("relieves")) {
-    for (const Settings& cause : causes->list()) knob.relieves.push_back(cause.text());
+    knob.relieves.append_range(causes->list() | std::views::transform(&Settings::text));
   }
   return knob;
 }
