@@ -29,7 +29,9 @@ def run_job(job: bytes, drivers_binary: str) -> tuple[str, int, bytes, str]:
     """Runs on a node. Returns its id, and the exit status, stdout and stderr of the job."""
     node = ray.get_runtime_context().get_node_id()
     named = os.environ.get("TANDEM_BINARY")
-    binary = shutil.which(named) if named else shutil.which(drivers_binary) or shutil.which("tandem")
+    binary = (
+        shutil.which(named) if named else shutil.which(drivers_binary) or shutil.which("tandem")
+    )
     if binary is None:
         return node, REFUSED, b"", "it has no tandem on its PATH or in TANDEM_BINARY"
     done = subprocess.run([binary, "job"], input=job, capture_output=True, check=False)

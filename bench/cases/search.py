@@ -106,7 +106,7 @@ CASES = [
     ),
     Case(
         "1,000 workers, simulated evaluations of 30 s on a stand-in for Ray",
-        f"{NODES}30; {ON_STAND_IN.format(1000, 6000)}; {FIGURES} busy 1000",
+        f"{NODES}30; {ON_STAND_IN.format(1000, 4000)}; {FIGURES} busy 1000",
         setup=WIDE,
         target="busy",
         repeats=1,

@@ -11,7 +11,8 @@
 namespace tandem::search {
 namespace {
 
-/// Anything shorter is a setting, and would be found inside ordinary words.
+/// Anything shorter, or a count such as MAX_TOKENS, is a setting and would be found in ordinary
+/// code.
 constexpr size_t kShortestSecret = 8;
 
 bool names_a_secret(std::string_view name) {
@@ -59,7 +60,9 @@ Redactor::Redactor(const Environment& environment) {
       }
     }
   }
-  std::erase_if(secrets_, [](const std::string& text) { return text.size() < kShortestSecret; });
+  std::erase_if(secrets_, [](const std::string& text) {
+    return text.size() < kShortestSecret || parse_number<uint32_t>(text).has_value();
+  });
   std::ranges::sort(secrets_, std::greater{}, &std::string::size);
 }
 

@@ -63,6 +63,10 @@ SearchResult run_search(const TargetSpec& spec, const SharedTarget& target,
   if (!options.ray.empty()) cluster.emplace(options.ray);
   if (swarm) cluster ? cluster->check_agent(swarm->agent) : check_agent(swarm->agent);
 
+  if (swarm && swarm->agent.name == "codex" && !swarm->agent.price) {
+    announce("codex reports only tokens: without --prices, only --call-minutes stops a call");
+  }
+
   const fs::path folder =
       options.out.empty() ? default_run_folder(spec, *target, options.seed) : options.out;
   Run run(folder, spec, target, options.seed);

@@ -8,6 +8,7 @@ import sqlite3
 import subprocess
 import sys
 
+from faults import edit
 from harness import BINARY, ROOT
 from npm import CLIENTS
 
@@ -50,9 +51,7 @@ def costing(usd):
 def copy_of_minimal(folder, edits=()):
     shutil.copytree(MINIMAL, folder)
     for path, old, new in edits:
-        text = (folder / path).read_text()
-        assert text.count(old) == 1
-        (folder / path).write_text(text.replace(old, new))
+        edit(folder / path, old, new)
     return folder
 
 

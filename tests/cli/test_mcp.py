@@ -142,6 +142,14 @@ def test_a_copy_is_private_and_outlives_its_server(tmp_path):
         assert mcp.call("restore", id=0) == {"differs_from_control": []}
 
 
+def test_keys_are_taken_out_of_what_is_written_and_settings_are_not(tmp_path, monkeypatch):
+    monkeypatch.setenv("SOME_API_KEY", "sk-made-up-key")
+    monkeypatch.setenv("MAX_TOKENS", "10000000")
+    with serve(tmp_path) as mcp:
+        mcp.call("write_file", path="machine/a.sv", content="8'b10000000 // sk-made-up-key")
+        assert mcp.call("read_file", path="machine/a.sv") == "8'b10000000 // REDACTED"
+
+
 def test_a_run_in_use_is_not_taken_over_for_another_design(mcp, tandem):
     mcp.call("list_files")
     assert "in use" in tandem.refuse("search", "minimal", "--set", "LANES=4", "--out", "run")
