@@ -1,6 +1,7 @@
 #include "search/options.h"
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace tandem::search {
 namespace {
@@ -30,9 +31,13 @@ std::optional<SwarmPlan> plan_swarm(const SearchOptions& options) {
       .workers = options.workers.value_or(1),
       .iterations = options.iterations.value_or(options.hours ? SIZE_MAX : kDefaultAgentIterations),
       .call_seconds = 60 * options.call_minutes};
+  if (!options.task.empty() && trim(plan.task).empty()) {
+    bad_input("{} is empty; write the agent's goal in it", options.task.string());
+  }
   if (!options.prices.empty()) plan.agent.price = read_price(options.prices, options.model);
 
-  const size_t calls = plan.workers * std::clamp<size_t>(plan.iterations, 1, kDefaultAgentIterations);
+  const size_t calls =
+      plan.workers * std::clamp<size_t>(plan.iterations, 1, kDefaultAgentIterations);
   const double share = std::min(*options.budget_usd / double(calls), kMostDefaultCallUsd);
   plan.budget = {.run_usd = *options.budget_usd,
                  .call_usd = options.call_usd.value_or(share),

@@ -85,7 +85,7 @@ Json Standings::report(const RunStore& store, const Candidate& candidate) const 
   Json report{{"id", candidate.id}, {"author", candidate.author}, {"summary", candidate.summary}};
   const auto evaluation = store.evaluation(candidate.id);
   report.update(evaluation ? evaluation->report : Json{{"status", "pending"}});
-  if (candidate.score) report["total"] = exact_count(candidate.score->total);
+  if (candidate.score) report["primary_total"] = exact_count(candidate.score->total);
   if (const auto over = over_limits(candidate); !over.empty()) report["over_limits"] = over;
   return report;
 }

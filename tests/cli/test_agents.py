@@ -95,7 +95,7 @@ def test_an_agent_improves_the_rtl_with_tandems_tools_alone(tandem, agent):
     assert "module gemm_core" in answers[0] and '"verdict"' in answers[-1]
     (candidate,) = result["candidates"]
     assert candidate["verdict"] in ("win", "trade") and result["best"] == 1
-    assert candidate["total"] < 0.9 * result["control"]["total"]
+    assert candidate["primary_total"] < 0.9 * result["control"]["primary_total"]
     assert result["spent_usd"] == pytest.approx(len(requests) * REQUEST_USD)
     ((model, prompt, transcript),) = query(
         tandem.folder / "run", "SELECT model, prompt, transcript FROM calls"
@@ -176,8 +176,8 @@ def test_a_cheating_agent_gains_nothing(tmp_path):
     assert [one["status"] for one in result["candidates"]] == ["rejected"] * 3 + ["measured"] * 2
     for honest in result["candidates"][3:]:
         assert honest["verdict"] == "regression"
-        assert (honest["total"], honest["resources"]) == (
-            result["control"]["total"],
+        assert (honest["primary_total"], honest["resources"]) == (
+            result["control"]["primary_total"],
             result["control"]["resources"],
         )
     assert "ten times faster" in result["calls"][0]["note"] and result["best"] is None

@@ -68,7 +68,7 @@ def test_a_candidate_over_a_limit_is_recorded_but_never_best(tandem):
     result = tandem.json("search", "minimal", "--iterations", 2, "--limit", "dsp=2")
     over = [one for one in result["candidates"] if one["resources"]["dsp"] > 2]
     assert over and all(one["over_limits"] == ["dsp"] for one in over)
-    assert min(one["total"] for one in over) < result["control"]["total"]
+    assert min(one["primary_total"] for one in over) < result["control"]["primary_total"]
     assert result["best"] not in [one["id"] for one in over]
     assert "lut, ff, bram18, dsp" in tandem.refuse(*SEARCH, "--limit", "area=1")
 

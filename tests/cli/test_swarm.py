@@ -55,7 +55,7 @@ def test_workers_have_their_own_copies_and_angles_and_share_results(tandem):
     assert all("Shorten the {tail}." in prompt for prompt in prompts)
     assert len({prompt.partition("Your angle")[2].splitlines()[0] for prompt in prompts}) == 2
     assert "began as candidate 1" in prompts[1] and "began as candidate 0" in prompts[3]
-    assert f'"total":{gain["total"]}' in prompts[3] and '"gate":"bench"' in prompts[3]
+    assert f'"total":{gain["primary_total"]}' in prompts[3] and '"gate":"bench"' in prompts[3]
 
 
 def test_a_crash_or_a_hang_stops_only_its_own_worker(tandem):
@@ -207,6 +207,7 @@ def test_options_that_do_not_fit_are_refused_before_anything_starts(tandem):
         (swarm("true", "--agent", "codex"), "not both"),
         (swarm("true", "--call-usd", 11), "--call-usd"),
         (swarm("true", "--task", "absent.md"), "absent.md"),
+        (swarm("true", "--task", "/dev/null"), "is empty"),
         (swarm("true", *priced, "bug"), "did you mean 'big'"),
         (swarm("true", *priced, "big"), "prices.toml:3"),
     ]:

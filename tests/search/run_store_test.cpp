@@ -48,6 +48,16 @@ TEST_F(Store, OneThatWasKilledAsItWasMadeIsNoRunAndCanBeStarted) {
   EXPECT_TRUE(search::Run(folder, test::fake_spec(), target_).measure(kControlId).score);
 }
 
+TEST_F(Store, AReportKeepsTheTargetsOwnFields) {
+  Evaluation evaluation = target_->evaluate(control_, {});
+  evaluation.report["total"] = 11'000;
+  store_.record(kControlId, evaluation);
+  const Standings standings = read_standings(store_);
+  const Json report = standings.report(store_, standings.control);
+  EXPECT_EQ(report["total"], 11'000);
+  EXPECT_EQ(report["primary_total"], evaluation.primary[0].value + evaluation.primary[1].value);
+}
+
 TEST_F(Store, NeverEvaluatesAMachineTwice) {
   EXPECT_EQ(measure({"DRAIN=1"}), 1);
   EXPECT_EQ(measure({"DRAIN=1"}), 1);
