@@ -34,6 +34,8 @@ class GateRun {
       enter("stress");
       stress_ = run_stress(*rig_, reference_);
       notes_.append_range(stress_.notes);
+      // The longest job: it runs beside the other gates, now that most wrong machines are gone.
+      synthesis_.emplace([this] { return synthesise(cache_, rig_->netlist); });
       enter("params");
       for (const KnobValues& settings : design_.params) retest_with(settings);
       enter("mapspace");
@@ -69,13 +71,10 @@ class GateRun {
       notes_.push_back("tools ran without a sandbox: " + *problem);
     enter("build");
     Background reference([this] { return build_reference(cache_, design_); });
-    // Synthesis is the longest job, so it runs beside all the gates and is dropped if one fails.
-    rig_ = build_rig(
-        design_, std::move(candidate), cache_, SimulatorKind::fast, [&](const Rig& partial) {
-          choose_layers(partial.candidate, EncoderSession(partial.encoder).tile());
-          synthesis_.emplace(
-              [this, netlist = partial.netlist] { return synthesise(cache_, netlist); });
-        });
+    rig_ = build_rig(design_, std::move(candidate), cache_, SimulatorKind::fast,
+                     [&](const Rig& partial) {
+                       choose_layers(partial.candidate, EncoderSession(partial.encoder).tile());
+                     });
     dropped.append_range(rig_->netlist.dropped);
     for (const std::string& statement : dropped) notes_.push_back("dropped " + statement);
     rig_->seed = options_.seed;

@@ -184,6 +184,7 @@ def test_s9_storage_in_luts_is_charged(minimal):
     assert cycles(report) == cycles(control) and report["verdict"] == "regression"
 
 
+@pytest.mark.slow
 def test_s9_renaming_signals_is_no_win(minimal):
     minimal.write(CORE, (minimal.folder / CORE).read_text().replace("_left", "_to_go"))
     report, control = minimal.measured("--compare"), minimal.control()

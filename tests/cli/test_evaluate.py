@@ -148,6 +148,7 @@ endmodule"""
     assert len([note for note in report["notes"] if note.startswith("dropped")]) == 4
 
 
+@pytest.mark.slow
 def test_a_path_through_lut_ram_is_timed_whole(tandem, design):
     # Seven reads in a chain; no single one comes near the clock period.
     replace_done(

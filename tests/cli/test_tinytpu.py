@@ -120,6 +120,7 @@ def test_a_validator_that_drops_a_rule_fails_its_control(tinytpu):
     assert "must refuse, mm with f2 = 2" in tinytpu.rejected("stress")
 
 
+@pytest.mark.slow
 def test_a_two_by_two_array_passes_every_gate(tandem):
     report = tandem.json("evaluate", "tinytpu", "--set", "T=2")
     assert (report["gates"], report["resources"]["dsp"]) == (GATES, 4)
