@@ -8,6 +8,9 @@ namespace {
 /// With no more input than this at a port, its tile has room to compute as well.
 constexpr Int kSmallInputShare = 2048;
 
+/// Placing a plan of this size takes about two gigabytes.
+constexpr Int kMostDelivered = Int{1} << 25;
+
 /// How many of a tape's words pass a port.
 Int share_of(int port, Int words) { return ceil_div(words - port, kColumns); }
 
@@ -62,6 +65,8 @@ Tile Assembly::reserve_near(Tile near, Int cells) {
 }
 
 void Assembly::deliver(std::span<const Demand> demands) {
+  for (const Demand& demand : demands) delivered_ += std::ssize(demand.tiles) * std::ssize(demand.words);
+  if (delivered_ > kMostDelivered) throw NoRoom();
   make_room(demands);
   add_exchanges(demands);
   std::ranges::fill(reserved_, 0);

@@ -43,6 +43,9 @@ class Assembly {
   [[nodiscard]] Tile centre() const { return centre_; }
   [[nodiscard]] Tile home_of(Int word) const { return tile_numbered(homes_[word].tile); }
 
+  /// The words delivered so far, once for each tile: what a plan takes time and memory by.
+  [[nodiscard]] Int delivered() const { return delivered_; }
+
   /// Sets aside cells for the next piece. Words that are in its way will be moved out.
   void reserve(Tile tile, Int cells) { reserved_[tile_number(tile)] += cells; }
 
@@ -91,11 +94,12 @@ class Assembly {
   Plan plan_;
   std::map<const Statement*, size_t> kernels_;
   std::vector<Home> homes_;
+  Int delivered_ = 0;
   std::vector<Int> residents_ = std::vector<Int>(kTiles);
   std::vector<Int> reserved_ = std::vector<Int>(kTiles);
 };
 
-/// Thrown when the grid has no room for a plan. The caller tries another.
+/// Thrown when the grid has no room for a plan, or it grows too large. The caller tries another.
 struct NoRoom : std::exception {};
 
 template <typename Accept>

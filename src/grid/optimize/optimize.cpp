@@ -23,6 +23,9 @@ constexpr Int kManyWords = 400'000;
 constexpr size_t kTries = 12;
 constexpr size_t kTriesWithManyWords = 4;
 
+/// No more gaps are filled once the plans tried have delivered this many words between them.
+constexpr Int kMostDeliveredInAll = Int{1} << 26;
+
 /// More would be faster on many cores, but a large plan takes half a gigabyte to place.
 constexpr size_t kPlansAtOnce = 2;
 
@@ -101,7 +104,7 @@ class PlanSearch {
   /// Finds both ends of the front, and then fills its widest gaps.
   void sweep() {
     try_all({{0}, {kTimeAtAnyPrice}});
-    for (size_t tried = 0; tried < tries_;) {
+    for (size_t tried = 0; tried < tries_ && delivered_ < kMostDeliveredInAll;) {
       const std::vector<Preference> preferences = into_widest_gaps();
       if (preferences.empty()) return;
       try_all(preferences);
@@ -209,6 +212,7 @@ class PlanSearch {
   }
 
   void record(const Preference& preference, Draft draft, const std::optional<PlanScore>& score) {
+    delivered_ += draft.delivered;
     std::optional<Cost>& cost = costs_[draft.choices];
     if (score) {
       cost = score->total;
@@ -225,6 +229,7 @@ class PlanSearch {
   const std::string& metadata_;
   Contest& contest_;
   size_t tries_;
+  Int delivered_ = 0;
   std::map<std::vector<size_t>, std::optional<Cost>> costs_;  // by a draft's choices
   std::set<double> prices_;
   std::vector<Trial> trials_;

@@ -141,7 +141,7 @@ class Parallelizer::Cutter {
       if (std::optional<Code> parts = distributed(loop, map, result_.words_)) return parts;
     }
     if (!stage.ways.empty()) return std::nullopt;
-    return trip_is_too_large ? unrolled(loop) : halves_of(loop);
+    return trip_is_too_large ? unrolled(loop, sequential_levels(loop)) : halves_of(loop);
   }
 
   /// False if one trip fits no cluster.
@@ -158,11 +158,13 @@ class Parallelizer::Cutter {
   }
 
   /// Each trip counts as a cut, so a long loop ends the attempt at once.
-  Code unrolled(const Statement& loop) {
+  Code unrolled(const Statement& loop, size_t levels) {
     cuts_ += loop.count;
     Code code;
-    for (Int trip = 0; trip < loop.count && cuts_ <= kMostCuts; ++trip)
-      code.append_range(body_at(loop, trip));
+    for (Int trip = 0; trip < loop.count && cuts_ <= kMostCuts; ++trip) {
+      const Code body = body_at(loop, trip);
+      code.append_range(levels > 1 ? unrolled(body[0], levels - 1) : body);
+    }
     return code;
   }
 
@@ -277,6 +279,7 @@ std::optional<Draft> Parallelizer::draft(const Preference& preference) const try
     draft.choices.push_back(chosen);
     for (const Int word : stage->dying) assembly.release(word);
   }
+  draft.delivered = assembly.delivered();
   draft.plan = std::move(assembly).finish();
   return draft;
 } catch (const NoRoom&) {

@@ -36,6 +36,7 @@ struct Draft {
   std::vector<size_t> choices;  ///< equal choices give equal plans
   std::vector<Estimate> heaviest_estimates;
   size_t heaviest_choice = 0;
+  Int delivered = 0;  ///< as Assembly::delivered()
 };
 
 class Parallelizer {
