@@ -2,8 +2,10 @@
 // precede `regions` and a loop's name may follow its body: names are numbered here and resolved
 // afterwards.
 #include <fmt/ranges.h>
+#include <sys/mman.h>
 
 #include <bit>
+#include <memory>
 #include <set>
 #include <unordered_map>
 
@@ -45,6 +47,18 @@ std::string_view first_key(unsigned keys) {
   return kKeyNames.at(static_cast<std::size_t>(std::countr_zero(keys)));
 }
 
+/// Growing a large array costs more than the untouched pages of a generous guess, and faulting in
+/// small pages more than filling them.
+template <class Item>
+void reserve_huge_pages(std::vector<Item>& items, std::size_t count) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  items.reserve(count);
+  void* start = items.data();
+  std::size_t bytes = count * sizeof(Item);
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    madvise(start, bytes, MADV_HUGEPAGE);
+}
+
 /// Numbers strings in the order they are first seen. The strings must outlive it.
 struct Interner {
   std::unordered_map<std::string_view, std::uint32_t> numbers;
@@ -67,9 +81,8 @@ class Reader : JsonCursor {
     ondemand::document document =
         parser_.iterate(text.data(), text.size(), text.size() + Document::kPadding);
     if (document.type() != ondemand::json_type::object) fail("a program is one JSON object");
-    // Growing these would cost more than the untouched pages of a generous guess.
-    program_.nodes.reserve(text.size() / 64);
-    program_.operands.reserve(text.size() / 40);
+    reserve_huge_pages(program_.nodes, text.size() / 64);
+    reserve_huge_pages(program_.operands, text.size() / 40);
     std::set<std::string_view> seen;
     for (ondemand::field field : document.get_object()) {
       const std::string_view key = key_of(field);

@@ -29,7 +29,8 @@ std::string front_text(const grid::plan::Optimized& optimized) {
     add(name_of_kind(point.kind), with_commas(point.processors), point.cost, point.chosen);
   }
   add("lower bound", "", optimized.lower_bound, false);
-  return table.text();
+  if (!optimized.only_placed) return table.text();
+  return table.text() + "\nThe program is too large to parallelise, so it was only placed.\n";
 }
 
 std::string verification_text(const grid::plan::Verification& verification) {

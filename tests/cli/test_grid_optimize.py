@@ -58,7 +58,7 @@ TEXTBOOK = {
 def test_textbook_programs_keep_their_bits_and_get_faster(tandem, tmp_path, name):
     source, least_gain = TEXTBOOK[name]
     result = optimized(tandem, save(tmp_path / "source.json", source), "--goal", "time")
-    assert gains(result)[1] >= least_gain
+    assert gains(result)[1] >= least_gain and not result["only_placed"]
 
 
 def test_the_goals_are_the_ends_of_one_front(tandem, neighbours):
@@ -151,7 +151,8 @@ def test_the_small_record_falls(tandem, shared_data):
     "name", ["medium-cg-pair", pytest.param("original-pcanet", marks=pytest.mark.slow)]
 )
 def test_the_largest_programs_are_placed(tandem, shared_data, name):
-    assert gains(tandem.json("grid", "optimize", published(shared_data, name)))[0] > 1.05
+    result = tandem.json("grid", "optimize", published(shared_data, name))
+    assert gains(result)[0] > 1.1 and result["only_placed"]
 
 
 @pytest.mark.parametrize("name", ["exec-cg-reduced", "pcanet-reduced", "small-panels"])

@@ -153,7 +153,7 @@ def test_a_malformed_plan_is_refused_with_the_place(tandem, plan, tmp_path):
     assert re.search(r"kernels\[1\]: .*range 0\.\.0", refusal(words=1))
     assert 'body[0].compute[0]: "kernel" is missing' in refusal(body=[{"compute": [{"tile": A}]}])
     plan.write_text(plan.read_text()[:-9])
-    assert "not valid JSON" in tandem.refuse("grid", "score", plan)
+    assert re.search("not valid JSON.*line 1, column", tandem.refuse("grid", "score", plan))
 
 
 def places_in(value):

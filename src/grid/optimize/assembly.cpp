@@ -65,7 +65,8 @@ Tile Assembly::reserve_near(Tile near, Int cells) {
 }
 
 void Assembly::deliver(std::span<const Demand> demands) {
-  for (const Demand& demand : demands) delivered_ += std::ssize(demand.tiles) * std::ssize(demand.words);
+  for (const Demand& demand : demands)
+    delivered_ += std::ssize(demand.tiles) * std::ssize(demand.words);
   if (delivered_ > kMostDelivered) throw NoRoom();
   make_room(demands);
   add_exchanges(demands);

@@ -112,6 +112,8 @@ class PlanSearch {
     }
   }
 
+  [[nodiscard]] bool found_any() const { return !trials_.empty(); }
+
   /// Spends what the fastest plan within the energy limit leaves of it on the heaviest piece.
   void approach_limit(Uint128 max_energy_fj) {
     if (!fastest_allowed()) return;
@@ -235,18 +237,20 @@ class PlanSearch {
   std::vector<Trial> trials_;
 };
 
-void enter_plans(Code live_code, const Program& source, const OptimizeOptions& options,
+/// False if none could be made.
+bool enter_plans(Code live_code, const Program& source, const OptimizeOptions& options,
                  Contest& contest) {
   const std::optional<Parallelizer> parallelizer = [&] {
     const Progress progress("finding splits");
     return Parallelizer::of(std::move(live_code), source.words, options.limits);
   }();
-  if (!parallelizer) return;
+  if (!parallelizer) return false;
   PlanSearch search(*parallelizer, source, contest);
   search.sweep();
   if (options.goal == Goal::time && options.max_energy_fj) {
     search.approach_limit(*options.max_energy_fj);
   }
+  return search.found_any();
 }
 
 Json to_json(const Cost& cost) {
@@ -269,8 +273,11 @@ Optimized optimize(Scored source, const OptimizeOptions& options) {
   Code live_code = without_dead_writes(code_of(program), program.words);
   const Cost bound = lower_bound_of(live_code, is_plan);
   enter_serial(live_code, program, options.serial, contest);
-  if (!options.serial) enter_plans(std::move(live_code), program, options, contest);
-  return std::move(contest).result(bound);
+  const bool only_placed =
+      !options.serial && !enter_plans(std::move(live_code), program, options, contest);
+  Optimized result = std::move(contest).result(bound);
+  result.only_placed = only_placed;
+  return result;
 }
 
 Optimized optimize(Program source, const OptimizeOptions& options) {
@@ -288,6 +295,7 @@ Json to_json(const Optimized& optimized) {
   Json result = optimized.best ? grid::to_json(optimized.best->score) : Json::object();
   result["source"] = to_json(optimized.source);
   result["lower_bound"] = to_json(optimized.lower_bound);
+  result["only_placed"] = optimized.only_placed;
   Json& front = result["front"] = Json::array();
   for (const FrontPoint& point : optimized.front) {
     front.push_back(to_json(point.cost));

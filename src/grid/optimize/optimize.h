@@ -38,6 +38,8 @@ struct Optimized {
   /// The best for the goal, which may be the source itself. Absent only if nothing is both within
   /// `max_energy_fj` and as good as the source on the goal.
   std::optional<Scored> best;
+  /// Plans were wanted, but the program is beyond the limits on making them.
+  bool only_placed = false;
 };
 
 /// The result is the same on every run. Throws InputError for `serial` with a plan.

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "grid/canonical_json.h"
 #include "grid/plan/file.h"
 
 namespace tandem::grid::plan {
@@ -242,6 +243,7 @@ Plan parse_plan(std::string_view json) {
   simdjson::dom::parser parser;
   Element root;
   if (const auto error = parser.parse(json.data(), json.size()).get(root)) {
+    std::ignore = canonical_json(json);  // slower, but it says where
     bad_input("not valid JSON: {}", simdjson::error_message(error));
   }
   try {
