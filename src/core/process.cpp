@@ -147,6 +147,7 @@ Child::Child(const Invocation& invocation) : limits_(invocation.limits) {
   Stream out = open_stream(false, program);
   Stream err = open_stream(false, program);
   std::vector<std::string> variables;
+  variables.reserve(invocation.environment.size());
   for (const auto& [name, value] : invocation.environment) {
     variables.push_back(fmt::format("{}={}", name, value));
   }

@@ -62,6 +62,7 @@ Tensors describe_inputs(const Graph& graph, const SymbolicSizes& sizes) {
 
 void check_inputs(const Graph& graph, const Tensors& inputs) {
   std::vector<std::string> names;
+  names.reserve(graph.inputs.size());
   for (const GraphInput& input : graph.inputs) names.push_back(input.name);
   for (const auto& [name, tensor] : inputs) {
     if (!std::ranges::contains(names, name)) {

@@ -58,7 +58,8 @@ std::vector<Row> rows_of(std::string_view text, const std::string& file) {
     std::string record(lines[first]);
     Row cells = cells_of(record, separator, quoted);
     while (quoted) {
-      if (++last == lines.size() || last == first + kMaxLinesInRow) {
+      ++last;
+      if (last == lines.size() || last == first + kMaxLinesInRow) {
         bad_input("{}:{}: a quote is not closed", file, first + 1);
       }
       cells = cells_of(record.append(" ").append(lines[last]), separator, quoted);

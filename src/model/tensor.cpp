@@ -211,7 +211,10 @@ Tensor along(const Tensor& vector, int64_t axis, const Tensor& like) {
 }
 
 void advance(Sizes& index, const Sizes& shape) {
-  for (size_t axis = index.size(); axis-- > 0 && ++index[axis] == shape[axis];) index[axis] = 0;
+  for (size_t axis = index.size(); axis-- > 0;) {
+    if (++index[axis] != shape[axis]) return;
+    index[axis] = 0;
+  }
 }
 
 }  // namespace tandem::model

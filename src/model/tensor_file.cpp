@@ -64,7 +64,7 @@ Tensor parse_npy(std::string_view bytes) {
   for (const std::string_view size : split(field(header, "shape", '(', ')'), ',')) {
     if (!trim(size).empty()) shape.push_back(parse_number<int64_t>(trim(size)).value_or(-1));
   }
-  const Tensor stored =
+  Tensor stored =
       Tensor::from_bytes(type->second, shape, std::string(bytes.substr(start + length)));
   for (int64_t i = 0; code.starts_with('>') && i < stored.count(); ++i) {
     std::reverse(stored.element(i), stored.element(i) + size_of(stored.type));

@@ -103,6 +103,7 @@ void Values::evaluate(const Node& node, bool put_off) {
   check_divisors(node);
   const auto inferred = onnx_library().infer_outputs(node, inputs);
   std::vector<Tensor> outputs;
+  outputs.reserve(inferred.size());
   for (const auto& output : inferred) outputs.push_back(output.value_or(Tensor{}));
   if (!put_off && inferred[0] && worth_computing(node, inputs, outputs)) {
     kernels().at(node.op)({node, inputs, outputs});

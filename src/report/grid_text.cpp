@@ -52,6 +52,7 @@ std::string regions_text(const grid::Score& score) {
 /// a tree.
 std::string loops_text(const grid::Score& score) {
   std::vector<const grid::LoopShare*> loops;
+  loops.reserve(score.loops.size());
   for (const grid::LoopShare& loop : score.loops) loops.push_back(&loop);
   std::ranges::stable_sort(loops, std::greater{},
                            [](const grid::LoopShare* loop) { return loop->cost.energy_fj; });

@@ -18,7 +18,8 @@ using Blanks = std::map<std::string, std::string>;
 /// The template assets/new/NAME.in, with each @BLANK@ filled.
 std::string from_template(const std::string& name, const Blanks& blanks = {}) {
   std::string text = read_file(share_folder() / "assets/new" / (name + ".in"));
-  for (const auto& [blank, value] : blanks) text = replace_all(text, "@" + blank + "@", value);
+  for (const auto& [blank, value] : blanks)
+    text = replace_all(text, fmt::format("@{}@", blank), value);
   return text;
 }
 

@@ -135,7 +135,7 @@ TEST(TiledMapspace, NestsCoverTheWorkloadAndMoveTheWordsOfAWalk) {
 }
 
 /// Counts the nests of ranks that have `splits` splits each by trying every string of loops.
-uint64_t count_nests(const std::string& order, std::map<char, int> splits) {
+uint64_t count_nests(const std::string& order, const std::map<char, int>& splits) {
   uint64_t count = 0;
   uint64_t tilings = 1;
   for (const auto& [rank, choices] : splits) {

@@ -64,10 +64,10 @@ class Sampler {
 /// For each axis: the scale that the node states, or else the ratio of the sizes.
 std::vector<float> scales_of(const Call& call) {
   const Tensor& x = call.input();
-  std::vector<float> scales;
+  std::vector<float> scales(x.rank());
   for (int64_t axis = 0; axis < x.rank(); ++axis) {
-    scales.push_back(static_cast<float>(call.outputs[0].shape[axis]) /
-                     static_cast<float>(x.shape[axis]));
+    scales[axis] =
+        static_cast<float>(call.outputs[0].shape[axis]) / static_cast<float>(x.shape[axis]);
   }
   const size_t stated = call.node.opset < 11 ? 1 : 2;
   const Sizes axes = call.node.get("axes", first_axes(x.rank()));
