@@ -11,7 +11,7 @@ def published(name: str) -> str:
 
 
 def textbook(call: str, file: str) -> str:
-    return f"python $ROOT/tests/cli/grid_programs.py '{call}' > {file}"
+    return f"python $ROOT/tests/cli/grid_programs.py {call} > {file}"
 
 
 def optimize(name: str, source: str, options: str, target: str, setup: str = "") -> Case:
@@ -28,13 +28,18 @@ def optimize(name: str, source: str, options: str, target: str, setup: str = "")
 
 def with_checks(name: str, source: str, options: str, target: str, setup: str = "") -> list[Case]:
     plan = f"{name}.plan.json"
+    goal = options.split()[1]
     have_plan = (
         f"[ -e {plan} ] || {{ {setup or ':'}; tandem grid optimize {source} {options} -o {plan}; }}"
     )
     return [
         optimize(name, source, options, f"{target}; {OPTIMIZING}", setup),
-        Case(f"plan {name}: score", f"tandem grid score {plan}", setup=have_plan, target="2 s"),
-        Case(f"plan {name}: verify", f"tandem grid verify {plan}", setup=have_plan, repeats=1),
+        Case(
+            f"plan {name} {goal}: score", f"tandem grid score {plan}", setup=have_plan, target="2 s"
+        ),
+        Case(
+            f"plan {name} {goal}: verify", f"tandem grid verify {plan}", setup=have_plan, repeats=1
+        ),
     ]
 
 
@@ -43,7 +48,7 @@ def of_published(name: str, options: str, target: str) -> list[Case]:
 
 
 def of_neighbours(tier: str, sizes: str) -> list[Case]:
-    setup = textbook(f"nearest_neighbour({sizes})", "nn.json")
+    setup = textbook(f"nearest_neighbour {sizes}", "nn.json")
     return with_checks(f"neighbours-{tier}", "nn.json", "--goal time", "20x less time", setup)
 
 
@@ -73,10 +78,10 @@ CASES = [
     *of_published("medium-pca-qda", "--goal energy", "1.2x less energy"),
     *of_published("medium-pca-qda", "--goal time", "20x less time"),
     one_draw("medium-pca-qda", 20261501, "9,544 correct"),
-    *of_neighbours("small", "1000, 9, 1000"),
-    *of_neighbours("medium", "10000, 81, 10000"),
-    optimize("product", "p.json", "--goal time", "", textbook("matrix_product(512)", "p.json")),
-    optimize("stencil", "p.json", "--goal time", "", textbook("jacobi(128, 20)", "p.json")),
+    *of_neighbours("small", "1000 9 1000"),
+    *of_neighbours("medium", "10000 81 10000"),
+    optimize("product", "p.json", "--goal time", "", textbook("matrix_product 512", "p.json")),
+    optimize("stencil", "p.json", "--goal time", "", textbook("jacobi 128 20", "p.json")),
     optimize("serial-medium96", published("medium96"), "--serial", ""),
     optimize("medium-cg-pair", published("medium-cg-pair"), "--goal energy", "5 min, 8 GiB"),
     optimize("original-pcanet", published("original-pcanet"), "--goal energy", "5 min, 8 GiB"),

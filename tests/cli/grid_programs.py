@@ -1,6 +1,6 @@
 """Textbook algorithms as grid programs, for the optimiser's tests and benchmarks.
 
-python grid_programs.py 'matrix_product(128, "ikj")' > product.json
+python grid_programs.py matrix_product 128 ikj > product.json
 """
 
 import json
@@ -180,4 +180,6 @@ def running_sums(rows, length):
 
 
 if __name__ == "__main__":
-    json.dump(eval(sys.argv[1]), sys.stdout)
+    name, *arguments = sys.argv[1:]
+    sizes = (int(argument) if argument.isdigit() else argument for argument in arguments)
+    json.dump(globals()[name](*sizes), sys.stdout)
