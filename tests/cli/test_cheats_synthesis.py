@@ -121,7 +121,8 @@ endmodule
 
 module shifter (input logic clk_i, input logic [31:0] data_i, output logic data_o);
   logic [32*8-1:0] line_q;
-  always_ff @(posedge clk_i) {data_o, line_q} <= {^line_q[32*8-1-:8], line_q[31*8-1:0], data_i[7:0]};
+  always_ff @(posedge clk_i)
+    {data_o, line_q} <= {^line_q[32*8-1-:8], line_q[31*8-1:0], data_i[7:0]};
 endmodule
 """,
     )

@@ -127,8 +127,8 @@ def test_a_two_by_two_array_passes_every_gate(tandem):
     assert report["shapes"][-1]["chosen"]["nest"] == "N8>K8 rows=16"
 
 
-# With the tests above, these give each knob its least and greatest working value, and each pair of
-# switches every combination.
+# With the tests above, these take each knob to both ends of its range where a GEMM still fits, and
+# give each pair of switches every combination.
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "knobs",
