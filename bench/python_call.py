@@ -6,6 +6,7 @@ import timeit
 from collections.abc import Callable
 
 import numpy
+
 import tandem
 
 REPEATS = 5

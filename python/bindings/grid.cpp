@@ -26,7 +26,8 @@ std::string json_of(const GridProgram& program) {
 
 nb::ndarray<nb::numpy, grid::Word> run(const GridProgram& program, const Tape& tape) {
   using Words = std::vector<grid::Word>;
-  auto* output = new Words(without_gil([&] { return program.run({tape.data(), tape.size()}).output; }));
+  auto* output =
+      new Words(without_gil([&] { return program.run({tape.data(), tape.size()}).output; }));
   const nb::capsule owner(output, [](void* words) noexcept { delete static_cast<Words*>(words); });
   return {output->data(), {output->size()}, owner};
 }
@@ -37,7 +38,8 @@ std::pair<Handle, nb::object> optimize(const GridProgram& program, bool for_time
   plan::OptimizeOptions options{.goal = for_time ? plan::Goal::time : plan::Goal::energy,
                                 .serial = serial};
   if (limit) options.max_energy_fj = Uint128{limit->first} << 64 | limit->second;
-  plan::Optimized optimized = interruptibly([&] { return plan::optimize(program.scored(), options); });
+  plan::Optimized optimized =
+      interruptibly([&] { return plan::optimize(program.scored(), options); });
   nb::object report = to_python(to_json(optimized));
   return {optimized.best ? std::make_unique<GridProgram>(std::move(*optimized.best)) : nullptr,
           std::move(report)};
@@ -56,7 +58,9 @@ grid::RunResult GridProgram::run(std::span<const grid::Word> input) const {
 
 void bind_grid(nb::module_& module) {
   const nb::call_guard<nb::gil_scoped_release> no_gil;
-  const auto score = [](const GridProgram& self) { return to_python(to_json(self.scored().score)); };
+  const auto score = [](const GridProgram& self) {
+    return to_python(to_json(self.scored().score));
+  };
   const auto save = [](const GridProgram& self, const fs::path& file) {
     plan::write_runnable(file, self.scored().runnable);
   };
@@ -66,8 +70,11 @@ void bind_grid(nb::module_& module) {
       .def("save", save, no_gil)
       .def("run", run)
       .def("optimize", optimize);
-  module.def("read_program", [](const fs::path& file) { return read(grid::Document::read(file)); }, no_gil);
-  module.def("parse_program", [](const std::string& text) { return read({"the program", text}); }, no_gil);
+  module.def(
+      "read_program", [](const fs::path& file) { return read(grid::Document::read(file)); },
+      no_gil);
+  module.def(
+      "parse_program", [](const std::string& text) { return read({"the program", text}); }, no_gil);
 }
 
 }  // namespace tandem::python

@@ -62,8 +62,10 @@ void bind_operands(nb::module_& module) {
       .def(nb::init_implicit<int64_t>())
       .def("__add__", add, nb::is_operator())
       .def("__radd__", add, nb::is_operator())
-      .def("__sub__", [](const Index& a, const Index& b) { return a - b; }, nb::is_operator())
-      .def("__rsub__", [](const Index& a, const Index& b) { return b - a; }, nb::is_operator())
+      .def(
+          "__sub__", [](const Index& a, const Index& b) { return a - b; }, nb::is_operator())
+      .def(
+          "__rsub__", [](const Index& a, const Index& b) { return b - a; }, nb::is_operator())
       .def("__mul__", scale, nb::is_operator())
       .def("__rmul__", scale, nb::is_operator())
       .def("__neg__", [](const Index& index) { return -1 * index; });
@@ -80,7 +82,9 @@ void bind_operands(nb::module_& module) {
       });
   nb::class_<Loop>(module, "Loop")
       .def("__enter__",
-           [](const Loop& self) { return self.builder->begin_loop(self.variable, self.start, self.count); })
+           [](const Loop& self) {
+             return self.builder->begin_loop(self.variable, self.start, self.count);
+           })
       .def("__exit__", [](const Loop& self, const nb::args&) { self.builder->end_loop(); });
 }
 

@@ -74,10 +74,10 @@ class JsonCursor {
     std::size_t index = 0;
   };
 
-/// Names are a few letters long, too short to be worth a call to memchr.
-static bool has_escape(std::string_view text) {
-  return std::ranges::any_of(text, [](char letter) { return letter == '\\'; });
-}
+  /// Names are a few letters long, too short to be worth a call to memchr.
+  static bool has_escape(std::string_view text) {
+    return std::ranges::any_of(text, [](char letter) { return letter == '\\'; });
+  }
 
   [[noreturn, gnu::noinline]] void refuse_token(std::string_view token,
                                                 std::string_view kind) const {

@@ -44,7 +44,8 @@ struct Wait {
 class Network {
  public:
   /// A word that is not `served` by a scratch is taken as soon as it arrives.
-  void add_word(Tile issuer, const std::vector<Link>& links, const std::vector<Cycle>& enters, std::optional<Cycle> served, bool is_request);
+  void add_word(Tile issuer, const std::vector<Link>& links, const std::vector<Cycle>& enters,
+                std::optional<Cycle> served, bool is_request);
   void add_wait(const Wait& wait) { waits_.push_back(wait); }
 
   /// Holds all that was added to rules 3 and 4, and forgets it.

@@ -58,8 +58,9 @@ void note_lost_documentation(Json& report, const FileTree& candidate, const File
     moved -= credit;
     const size_t lost = before - after - credit;
     if (lost < kNoticedWords || 2 * lost <= before) continue;
-    const Json note = fmt::format(
-        "documentation removed: machine/{} lost {} of its {} words of comments", path, lost, before);
+    const Json note =
+        fmt::format("documentation removed: machine/{} lost {} of its {} words of comments", path,
+                    lost, before);
     if (!std::ranges::contains(report["notes"], note)) report["notes"].push_back(note);
   }
 }

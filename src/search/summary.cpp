@@ -46,7 +46,8 @@ Json overview_json(const Standings& standings, size_t length) {
     front.push_back(standings.brief(standings.at(id)));
   }
   Json latest = Json::array();
-  for (const Candidate& one : standings.candidates | std::views::reverse | std::views::take(length)) {
+  for (const Candidate& one :
+       standings.candidates | std::views::reverse | std::views::take(length)) {
     latest.push_back(standings.brief(one));
   }
   return {{"counts", standings.tally()},
@@ -70,15 +71,16 @@ Json calls_json(const RunStore& store) {
   const bool running = is_searching(store.folder());
   Json calls = Json::array();
   for (const Call& call : read_calls(store)) {
-    calls.push_back({{"worker", call.worker},
-                     {"iteration", call.iteration},
-                     {"agent", call.agent},
-                     {"model", call.model},
-                     {"outcome", call.outcome == "running" && !running ? kInterrupted : call.outcome},
-                     {"usd", call.usd},
-                     {"candidate", or_null(call.candidate)},
-                     {"started", call.started},
-                     {"note", call.note}});
+    calls.push_back(
+        {{"worker", call.worker},
+         {"iteration", call.iteration},
+         {"agent", call.agent},
+         {"model", call.model},
+         {"outcome", call.outcome == "running" && !running ? kInterrupted : call.outcome},
+         {"usd", call.usd},
+         {"candidate", or_null(call.candidate)},
+         {"started", call.started},
+         {"note", call.note}});
   }
   return calls;
 }

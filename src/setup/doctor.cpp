@@ -58,15 +58,17 @@ std::string sandbox_fix() {
       "--security-opt seccomp=unconfined --security-opt apparmor=unconfined "
       "--security-opt systempaths=unconfined";
   if (kernel_setting_is("kernel.apparmor_restrict_unprivileged_userns", "1")) {
-    how = "AppArmor forbids user namespaces; as root, give this bwrap a profile with the rule "
-          "`userns,` or run `sysctl kernel.apparmor_restrict_unprivileged_userns=0`";
+    how =
+        "AppArmor forbids user namespaces; as root, give this bwrap a profile with the rule "
+        "`userns,` or run `sysctl kernel.apparmor_restrict_unprivileged_userns=0`";
   } else if (kernel_setting_is("kernel.unprivileged_userns_clone", "0")) {
     how = "to allow user namespaces, run `sysctl kernel.unprivileged_userns_clone=1` as root";
   } else if (kernel_setting_is("user.max_user_namespaces", "0")) {
     how = "to allow user namespaces, run `sysctl user.max_user_namespaces=15000` as root";
   }
-  return how + ". Until then your own designs and the knob search run without a sandbox, and "
-               "agents, diffs and generators are refused";
+  return how +
+         ". Until then your own designs and the knob search run without a sandbox, and "
+         "agents, diffs and generators are refused";
 }
 
 std::string try_sandbox() {
@@ -112,7 +114,8 @@ std::vector<Finding> examine_installation() {
       toolchain_program("git", "git"),
       attempt("sandbox", sandbox_fix(), try_sandbox),
       attempt("onnx", kReinstall, try_onnx),
-      attempt("cache", "set TANDEM_CACHE to a folder that you can write and that has room", try_cache),
+      attempt("cache", "set TANDEM_CACHE to a folder that you can write and that has room",
+              try_cache),
       on_path("claude", "for --agent claude: npm install --global @anthropic-ai/claude-code"),
       on_path("codex", "for --agent codex: npm install --global @openai/codex"),
       on_path("opencode", "for --agent opencode: npm install --global opencode-ai"),

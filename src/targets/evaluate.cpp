@@ -11,10 +11,12 @@ namespace tandem {
 namespace {
 
 /// The design as it is on disk, but for settings of pinned knobs, which both machines must share.
-Evaluation measure_control(TargetChoice choice, const std::vector<Knob>& free_knobs, EvaluationOptions options) {
+Evaluation measure_control(TargetChoice choice, const std::vector<Knob>& free_knobs,
+                           EvaluationOptions options) {
   std::erase_if(choice.settings, [&](const std::string& setting) {
     const std::string name = lower_case(trim(split(setting, '=').front()));
-    return std::ranges::contains(free_knobs, name, [](const Knob& knob) { return lower_case(knob.name); });
+    return std::ranges::contains(free_knobs, name,
+                                 [](const Knob& knob) { return lower_case(knob.name); });
   });
   const TargetSpec spec = load_spec(choice);
   const MachineFiles machine = load_machine(choice, spec, "");

@@ -5,8 +5,9 @@ import threading
 
 import numpy as np
 import pytest
-import tandem
 from harness import ROOT
+
+import tandem
 
 
 def test_map_equals_the_command(command):

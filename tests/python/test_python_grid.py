@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from tandem import InputError, grid
 
 ROWS, COLUMNS = 6, 5

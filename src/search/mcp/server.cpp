@@ -101,7 +101,8 @@ Json call_tool(const McpTool& tool, const Json& arguments) {
   } catch (const InputError& error) {
     return text_result(error.what(), true);
   } catch (const std::exception& error) {
-    return text_result(fmt::format("Tandem's tools failed, not your change: {}", error.what()), true);
+    return text_result(fmt::format("Tandem's tools failed, not your change: {}", error.what()),
+                       true);
   }
 }
 

@@ -34,11 +34,10 @@ bool is_ready(const std::shared_future<void>& job, std::chrono::milliseconds wai
 Workbench::Workbench(const Target& target, WorkingCopy copy)
     : copy_(std::move(copy)), tools_(file_tools(copy_)) {
   for (const AgentTool& tool : target.tools()) {
-    tools_.push_back({tool.name, tool.description, tool.input_schema,
-                      [this, call = tool.call](const Json& arguments) {
-                        return call(copy_.files(), arguments);
-                      },
-                      true});
+    tools_.push_back(
+        {tool.name, tool.description, tool.input_schema,
+         [this, call = tool.call](const Json& arguments) { return call(copy_.files(), arguments); },
+         true});
   }
   const ToolArgument id{"id", "integer", "A candidate's id; 0 is the control"};
   tools_.append_range(std::vector<McpTool>{
@@ -93,8 +92,8 @@ Json Workbench::poll(const Json& arguments) {
   const CandidateId id = arguments["id"];
   if (store.candidate(id).pending()) {
     const std::shared_future<void> job = job_for(id);
-    const Deadline patience(
-        std::min<double>(arguments.value("wait_seconds", kLongestWaitSeconds), kLongestWaitSeconds));
+    const Deadline patience(std::min<double>(arguments.value("wait_seconds", kLongestWaitSeconds),
+                                             kLongestWaitSeconds));
     while (!is_ready(job, std::chrono::milliseconds(20))) {
       if (patience.passed()) return {{"id", id}, {"status", "running"}};
     }
