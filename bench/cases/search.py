@@ -58,7 +58,7 @@ def first_error(part: str, pattern: str) -> Case:
 SIMULATED = '"$ROOT/bench/simulated"'
 FIGURES = f"python {SIMULATED}/figures.py"
 #: The minimal design with twelve more knobs, so that there are enough machines to try.
-WIDE = r"""rm -rf wide run jobs; cp -r "$ROOT/designs/minimal" wide
+WIDE = r"""rm -rf wide run jobs answer; cp -r "$ROOT/designs/minimal" wide
     printf '[K%s]\ndefault = 0\nvalues = [0, 1, 2]\n' {1..12} >>wide/machine/knobs.toml"""
 NODES = f"export TANDEM_BINARY={SIMULATED}/node JOB_FOLDER=$PWD JOB_SECONDS="
 SEARCH = "tandem search wide --out run --ray auto --workers {} --iterations {}"
