@@ -34,6 +34,9 @@ target_link_options(tandem_library PRIVATE LINKER:-Bsymbolic-functions)
 set_property(SOURCE src/core/installation.cpp APPEND PROPERTY
   COMPILE_DEFINITIONS TANDEM_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/core/installation.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+# Highway compiles this file once for each instruction set, by including it again.
+set_source_files_properties(src/grid/execute/strip.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 tandem_precompile(tandem_library)
 tandem_unite(tandem_library)
 

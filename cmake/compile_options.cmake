@@ -2,7 +2,9 @@
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
   -fno-semantic-interposition -fvisibility-inlines-hidden)
 if(TANDEM_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  # Checks by call compile much faster, and the address sanitizer already reports a null pointer.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=null,vptr -fno-sanitize-recover=all
+    --param=asan-instrumentation-with-call-threshold=0 -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
@@ -20,10 +22,7 @@ function(tandem_unite target)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
     cmake_path(GET path PARENT_PATH folder)
     string(MAKE_C_IDENTIFIER "${folder}" group)
-    file(STRINGS ${source} includes_itself REGEX "hwy/foreach_target.h")
-    if(NOT includes_itself)
-      set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
-    endif()
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
   endforeach()
 endfunction()
 
