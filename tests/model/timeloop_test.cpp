@@ -19,7 +19,7 @@ const std::string kShape = R"(
 const std::string kProblem =
     "problem:" + kShape +
     "  instance: {G: 1, C: 3, M: 4, R: 3, S: 2, N: 2, P: 4, Q: 5, Wstride: 2, Wdilation: 3}\n";
-const Shapes kShapes{"conv 6x13x3 filters=4 kernel=2x3 stride=1x2 dilation=1x3 images=2"};
+const Shapes kProblemShapes{"conv 6x13x3 filters=4 kernel=2x3 stride=1x2 dilation=1x3 images=2"};
 
 const std::string kBase =
     "base: &base" + kShape + "  instance: {G: 1, C: 1, M: 1, R: 1, S: 1, N: 1, P: 1, Q: 1}\n";
@@ -42,12 +42,12 @@ class Timeloop : public testing::Test {
   ScratchFolder scratch_;
 };
 
-TEST_F(Timeloop, PAndRRunAcrossAndQAndSDown) { EXPECT_EQ(read(kProblem), kShapes); }
+TEST_F(Timeloop, PAndRRunAcrossAndQAndSDown) { EXPECT_EQ(read(kProblem), kProblemShapes); }
 
 TEST_F(Timeloop, SpellingsAndLettersDoNotMatter) {
   for (const std::string& text : {replace_all(kProblem, "_", "-"), replace_all(kProblem, "M", "K"),
                                   replace_all(kProblem, "\n", "\r\n"), "\ufeff---\n" + kProblem}) {
-    EXPECT_EQ(read(text), kShapes) << text;
+    EXPECT_EQ(read(text), kProblemShapes) << text;
   }
 }
 
