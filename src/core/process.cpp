@@ -90,6 +90,16 @@ int become(const Invocation& invocation, char** argv, char** envp, std::array<in
   return pid;
 }
 
+/// Has the kernel kill a process group when either end of the pipe is closed, as it is however
+/// Tandem ends. The death signal reaches only the child, and would strand a sandbox in mid-start.
+void tie_group(pid_t group, const std::array<Descriptor, 2>& pipe) {
+  for (const Descriptor& end : pipe) {
+    fcntl(end.get(), F_SETOWN, -group);
+    fcntl(end.get(), F_SETSIG, SIGKILL);
+    fcntl(end.get(), F_SETFL, O_ASYNC);
+  }
+}
+
 /// What a process and its descendants are doing.
 struct Usage {
   bool active = false;  ///< a thread is running, ready to, or waiting for the disk
@@ -146,6 +156,8 @@ Child::Child(const Invocation& invocation) : limits_(invocation.limits) {
   Stream in = open_stream(true, program);
   Stream out = open_stream(false, program);
   Stream err = open_stream(false, program);
+  Stream lifeline = open_stream(false, program);
+  lifeline_ = {std::move(lifeline.ours), std::move(lifeline.theirs)};
   std::vector<std::string> variables;
   variables.reserve(invocation.environment.size());
   for (const auto& [name, value] : invocation.environment) {
@@ -153,6 +165,7 @@ Child::Child(const Invocation& invocation) : limits_(invocation.limits) {
   }
   pid_ = spawn(invocation, c_strings(invocation.argv).data(), c_strings(variables).data(),
                {in.theirs.get(), out.theirs.get(), err.theirs.get()});
+  tie_group(pid_, lifeline_);
   in_ = std::move(in.ours);
   out_ = std::move(out.ours);
   err_ = std::move(err.ours);

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <array>
 #include <chrono>
 #include <functional>
 #include <map>
@@ -44,8 +45,8 @@ struct Outcome {
   [[nodiscard]] std::string ending() const;
 };
 
-/// A running child in a process group of its own, which ends with this object. It also ends with
-/// the thread that started it, so that even `kill -9` of Tandem leaves nothing behind.
+/// A running child in a process group of its own, which ends with this object or with Tandem, even
+/// by `kill -9`. The child also ends with the thread that started it.
 /// Every wait throws Interrupted when this thread's work should stop.
 class Child {
  public:
@@ -79,6 +80,7 @@ class Child {
   Limits limits_;
   pid_t pid_ = -1;
   Descriptor in_, out_, err_, exit_;
+  std::array<Descriptor, 2> lifeline_;
   std::string unsent_;
   size_t sent_ = 0, received_ = 0;
   bool closing_ = false;

@@ -1,6 +1,11 @@
 #include "core/process.h"
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <poll.h>
+#include <sys/stat.h>
+
+#include <csignal>
 
 #include "core/cache.h"
 #include "core/error.h"
@@ -60,6 +65,22 @@ TEST(Process, AStopRequestInterruptsTheWait) {
   Background work([] { return run(shell("sleep 60")); });
   stop.request_stop();
   EXPECT_THROW(work.get(), Interrupted);
+}
+
+TEST(ProcessDeathTest, GrandchildrenEndWhenTandemIsKilled) {
+  const ScratchFolder scratch;
+  const fs::path fifo = scratch.path() / "held";
+  ASSERT_EQ(mkfifo(fifo.c_str(), 0600), 0);
+  const Descriptor reader(open(fifo.c_str(), O_RDONLY | O_NONBLOCK));
+  const auto start_and_die = [&] {
+    Invocation parent = shell("(echo started; exec sleep 60) 3>held & wait");
+    parent.folder = scratch.path();
+    Child child(parent);
+    if (child.receive_line()) raise(SIGKILL);
+  };
+  EXPECT_EXIT(start_and_die(), testing::KilledBySignal(SIGKILL), "");
+  pollfd hung_up{.fd = reader.get()};
+  EXPECT_EQ(poll(&hung_up, 1, 30'000), 1);
 }
 
 TEST(Sandbox, ShowsOnlyWhatIsMounted) {
