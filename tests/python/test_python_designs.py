@@ -1,11 +1,14 @@
 """`tandem.map`, `evaluate`, `infer`, `search` and `Run`."""
 
+import os
 import signal
+import subprocess
+import sys
+import textwrap
 import threading
 
-import numpy as np
 import pytest
-from harness import ROOT
+from harness import PYTHON_PACKAGES, ROOT
 
 import tandem
 
@@ -23,10 +26,16 @@ def test_evaluate_equals_the_command(command):
 
 
 def test_infer_takes_and_gives_arrays(command):
-    digit = np.load(ROOT / "examples/digit.npy")
-    outputs, report = tandem.infer("stream", ROOT / "examples/mnist_cnn.onnx", {"image": digit})
-    assert outputs["logits"].argmax() == 7
-    assert [layer["name"] for layer in report["layers"]] == ["conv1", "conv2", "fc"]
+    """In a process of its own: this one holds the test tools' libonnx, which is another version."""
+    script = textwrap.dedent("""
+        import numpy, sys, tandem
+        outputs, report = tandem.infer("stream", sys.argv[1], {"image": numpy.load(sys.argv[2])})
+        print(outputs["logits"].argmax(), *(layer["name"] for layer in report["layers"]))
+    """)
+    files = ROOT / "examples/mnist_cnn.onnx", ROOT / "examples/digit.npy"
+    environment = os.environ | {"PYTHONPATH": str(PYTHON_PACKAGES)}
+    printed = subprocess.check_output([sys.executable, "-c", script, *files], env=environment)
+    assert printed == b"7 conv1 conv2 fc\n"
 
 
 def test_a_search_leaves_a_run_to_read(command):
@@ -44,6 +53,7 @@ def test_a_search_leaves_a_run_to_read(command):
 
 
 def test_other_threads_run_and_ctrl_c_stops_a_call(command):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     timer = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
     with pytest.raises(KeyboardInterrupt):
         timer.start()
