@@ -92,8 +92,7 @@ class AcceleratorTarget final : public Target {
 
   [[nodiscard]] std::vector<std::string> angles() const override {
     return {
-        "Keep the array busy: overlap loads, multiplies and stores wherever the activity shows it "
-        "idle.",
+        "Keep the array busy: overlap loads, multiplies and stores wherever it is idle.",
         "Open the mapspace: remove the commonest refusal cause in both the RTL and the encoder.",
         "Cut fixed latency: program fetch, pipeline fill and drain, which dominate the small "
         "shapes.",

@@ -37,7 +37,7 @@ Environment user_environment() {
 std::optional<fs::path> find_on_path(std::string_view name) {
   const std::string path = user_environment()["PATH"];
   for (const std::string_view folder : split(path, ':')) {
-    const fs::path program = fs::absolute(fs::path(folder) / name);
+    fs::path program = fs::absolute(fs::path(folder) / name);
     if (access(program.c_str(), X_OK) == 0 && fs::is_regular_file(program)) return program;
   }
   return std::nullopt;

@@ -42,7 +42,8 @@ std::optional<SwarmPlan> plan_swarm(const SearchOptions& options) {
   plan.budget = {.run_usd = *options.budget_usd,
                  .call_usd = options.call_usd.value_or(share),
                  .total_usd = options.total_budget_usd};
-  if (!(plan.budget.call_usd > 0 && plan.budget.call_usd <= plan.budget.run_usd)) {
+  const bool call_fits = plan.budget.call_usd > 0 && plan.budget.call_usd <= plan.budget.run_usd;
+  if (!call_fits) {
     bad_input("--call-usd must be above 0 and no more than --budget-usd");
   }
   return plan;

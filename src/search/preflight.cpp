@@ -17,7 +17,7 @@ struct ControlRejected : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-Check attempt(std::string name, const std::function<std::string()>& trial) {
+Check attempt(const std::string& name, const std::function<std::string()>& trial) {
   using enum Check::Result;
   const Progress progress("checking the " + name);
   try {

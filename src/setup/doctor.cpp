@@ -1,8 +1,5 @@
 #include "setup/doctor.h"
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <fstream>
 
 #include "accelerator/workspace.h"
@@ -12,6 +9,7 @@
 #include "core/sandbox.h"
 #include "core/text.h"
 #include "model/onnx_library.h"
+#include "search/environment.h"
 
 namespace tandem {
 namespace {
@@ -90,11 +88,7 @@ std::string try_cache() {
 }
 
 Finding on_path(const std::string& program, std::string fix) {
-  const char* path = std::getenv("PATH");
-  for (const std::string_view folder : split(path != nullptr ? path : "", ':')) {
-    const fs::path file = fs::path(folder) / program;
-    if (access(file.c_str(), X_OK) == 0) return {program, true, file.string(), "", true};
-  }
+  if (const auto file = search::find_on_path(program)) return {program, true, *file, "", true};
   return {program, false, "not on PATH", std::move(fix), true};
 }
 

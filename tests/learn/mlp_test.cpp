@@ -37,6 +37,7 @@ class PlainLearner {
     for (std::int64_t epoch = 0; epoch < s_.epochs; ++epoch) {
       for (std::int64_t first = 0; first < s_.n_train; first += s_.batch) {
         std::vector<Floats> gradients;
+        gradients.reserve(parameters.size());
         for (const Floats& values : parameters) gradients.emplace_back(values.size());
         for (std::int64_t row = first; row < first + s_.batch; ++row)
           add_gradients(images[row], labels[row], gradients);

@@ -56,7 +56,7 @@ TEST(Diff, RefusesWhatReachesOutsideTheMachine) {
 
 TEST(Diff, OneThatDoesNotFitIsAnInputError) {
   for (const std::string& diff : {std::string("hello\n"), make_diff(kAfter, kBefore)}) {
-    EXPECT_THAT([&] { (void)apply_diff(kBefore, diff, "stale.diff"); },
+    EXPECT_THAT([&] { return apply_diff(kBefore, diff, "stale.diff").has_value(); },
                 testing::ThrowsMessage<InputError>(HasSubstr("stale.diff")));
   }
 }

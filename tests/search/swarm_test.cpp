@@ -46,8 +46,8 @@ TEST(Job, CarriesEveryByteOfAMachine) {
   const auto target = std::make_shared<test::FakeTarget>();
   target->during = [&](const FileTree& arrived) { EXPECT_EQ(arrived, machine); };
   const std::string job = evaluation_job(test::fake_spec(), 1, machine);
-  const Evaluation answer =
-      read_evaluation_answer(do_job(job, [&](const TargetSpec&) { return target; }));
+  const Evaluation answer = read_evaluation_answer(
+      do_job(job, [&](const TargetSpec&) -> SharedTarget { return target; }));
   EXPECT_EQ(score_of(answer), score_of(target->evaluate(machine, {})));
 }
 

@@ -27,6 +27,7 @@ std::vector<Hull> tied_statements(CodeView body, std::span<const Hull> arrays,
     });
   }
   std::vector<Hull> tied;
+  tied.reserve(spans.size());
   for (const auto& [array, span] : spans) tied.push_back(span);
   return merged(std::move(tied));
 }

@@ -73,6 +73,7 @@ class LoopWriter {
       wanted[use.written ? timetable_.last_writers[id] : timetable_.users[id]].push_back(use.word);
     }
     std::vector<Demand> demands;
+    demands.reserve(wanted.size());
     for (auto& [tiles, words] : wanted)
       demands.push_back({cluster_.tiles_in(tiles), std::move(words)});
     return demands;
@@ -90,6 +91,7 @@ class LoopWriter {
       }
     }
     std::vector<Demand> demands;
+    demands.reserve(by_tile.size());
     for (auto& [tile, demand] : by_tile) demands.push_back(std::move(demand));
     return demands;
   }
@@ -151,6 +153,7 @@ class LoopWriter {
       delivery.write.push_back(stored.word->first_slot);
     }
     std::vector<Delivery> deliveries;
+    deliveries.reserve(by_channel.size());
     for (auto& [channel, delivery] : by_channel) deliveries.push_back(std::move(delivery));
     return route(std::move(deliveries));
   }

@@ -62,6 +62,7 @@ std::vector<Family> families_of(const LoopBody& body, std::span<const Freedom> f
     family.may_follow &= own.outer <= kMostFollowedTrips && own.accesses <= kMostFollowedAccesses;
   }
   std::vector<Family> families;
+  families.reserve(by_signature.size());
   for (auto& [signature, family] : by_signature) families.push_back(std::move(family));
   std::ranges::stable_sort(families, std::greater{},
                            [](const Family& family) { return family.freedom.accesses; });

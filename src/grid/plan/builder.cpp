@@ -72,6 +72,7 @@ void PlanBuilder::move(Tile from, Address read, std::vector<Tile> to, Address wr
 void PlanBuilder::note_word(const Address& address) {
   if (address.strides.size() > loops_.size()) bad_input("a move has more strides than loops");
   std::vector<Int> counts;
+  counts.reserve(loops_.size());
   for (const Repeat& loop : loops_) counts.push_back(loop.count);
   plan_.words = std::max(plan_.words, hull_of(address, counts).high + 1);
 }
@@ -87,6 +88,7 @@ void PlanBuilder::barrier() {
     open_body().push_back({std::exchange(compute_, {})});
   } else if (kind == Kind::move) {
     std::vector<Delivery> deliveries;
+    deliveries.reserve(moves_.size());
     for (auto& [path, delivery] : moves_) deliveries.push_back(std::move(delivery));
     moves_.clear();
     for (Phase& phase : route(std::move(deliveries))) open_body().push_back(std::move(phase));

@@ -168,6 +168,7 @@ void trace_tape(const Tape& tape, Moment& at, const std::function<void(const Tra
 void trace_round(const Exchange& exchange, Int round, Moment& at,
                  const std::function<void(const TraceLine&)>& take) {
   std::vector<std::array<std::vector<Int>, 2>> words;
+  words.reserve(exchange.transfers.size());
   for (const Transfer& transfer : exchange.transfers) {
     words.push_back({expand(transfer.from.words), expand(transfer.to.words)});
   }
