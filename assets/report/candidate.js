@@ -49,11 +49,17 @@ function refusalsSection(shapes) {
 function resourcesSection(report) {
   const counts = Object.keys(report.resources).map((name) => [name, ([, used]) => used[name]]);
   const rows = [["total", report.resources], ...Object.entries(report.modules)];
+  const box = element("div");
+  const fill = (nested) => {
+    const listed = rows.filter(([name]) => nested || !name.includes("."));
+    box.replaceChildren(table([["module", ([name]) => name], ...counts], listed));
+  };
+  fill(false);
   const { from, to } = report.critical_path;
   return section(
     "Resources by module",
-    [],
-    table([["module", ([name]) => name], ...counts], rows),
+    [menu("levels", ["top", "all"], 0, fill)],
+    box,
     note(`Clock: ${report.clock_ns} ns by cell delays, from ${from} to ${to}.`),
   );
 }

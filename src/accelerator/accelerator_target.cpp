@@ -94,10 +94,8 @@ class AcceleratorTarget final : public Target {
     return {
         "Keep the array busy: overlap loads, multiplies and stores wherever it is idle.",
         "Open the mapspace: remove the commonest refusal cause in both the RTL and the encoder.",
-        "Cut fixed latency: program fetch, pipeline fill and drain, which dominate the small "
-        "shapes.",
-        "Win outright: take cycles out while shrinking the largest modules, so that no resource "
-        "grows.",
+        "Cut fixed latency: program fetch, pipeline fill and drain, which dominate small shapes.",
+        "Win outright: take cycles out while shrinking the largest modules, so that no cost grows.",
         "Use the ports better: longer bursts, more requests in flight, and no word moved twice."};
   }
 

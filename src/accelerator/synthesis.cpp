@@ -82,7 +82,8 @@ Json describe_path(const std::vector<Step>& path, const Netlist& cells) {
       const auto& [cell, name] = *std::prev(after);
       if (step.cell == cell || step.cell.starts_with(cell + '.')) return name;
     }
-    return step.cell.empty() || step.cell.contains('$') ? step.arc : step.cell;
+    if (step.cell.empty() || step.cell.contains('$')) return step.arc;
+    return step.cell.substr(step.cell.starts_with('\\') ? 1 : 0);  // Yosys's mark of a port
   };
   Json steps = Json::array();
   for (const Step& step : path) steps.push_back({{"ps", step.arrival_ps}, {"through", step.arc}});

@@ -121,6 +121,7 @@ def test_a_candidate_shows_its_evidence(searched, visit):
         [candidate["verdict"], *(f"✓ {gate}" for gate in candidate["gates"])]
     )
     expect(section(page, "Diff")).to_contain_text("+default = ")
+    section(page, "Resources by module").locator("select").select_option("all")
     for module in candidate["modules"]:
         expect(section(page, "Resources by module")).to_contain_text(module)
     for cause in candidate["shapes"][-1]["refusals"]:
