@@ -15,8 +15,8 @@ function(tandem_unite target)
     return()
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  # GCC takes an included source file for a header.
-  target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+  # GCC takes an included source file for a header, and misreads std::vector's inlined destructor.
+  target_compile_options(${target} PRIVATE -Wno-subobject-linkage -Wno-free-nonheap-object)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
