@@ -111,16 +111,17 @@ function measuredSections(report, control) {
   return [figures([["Accuracy", accuracy, right]]), breakdownSections(report)];
 }
 
-function candidateSection(candidate, control, run) {
+const reportOf = async ({ detail }) => (detail ? parseExactly(await unpack(detail)) : null);
+
+function candidateSection(candidate, report, control, run) {
   const title = candidate.id === 0 ? "The control" : `Candidate ${candidate.id}`;
   const verdict = [badge(candidate.outcome)];
   const command = note(`Its files: tandem export RUN ${candidate.id}`);
   const about = element("p", {}, [candidate.author, candidate.summary].filter(Boolean).join(": "));
-  if (!candidate.detail) {
+  if (!report) {
     const why = candidate.outcome === "pending" ? "Not measured yet." : "Left out of a page this long.";
     return section(title, verdict, about, note(why), command);
   }
-  const report = parseExactly(candidate.detail);
   const over = (candidate.over_limits ?? []).map((name) => `${name} is over ${run.limits[name]}`);
   return section(
     title,

@@ -23,7 +23,7 @@ class Plot {
 
   redraw() {
     // Plotly measures its box, so it waits until the caller has put the box in the page.
-    const drawn = Promise.resolve().then(() => this.draw());
+    const drawn = new Promise((resume) => setTimeout(resume)).then(() => this.draw());
     drawing.add(drawn);
     drawn.finally(() => drawing.delete(drawn));
   }

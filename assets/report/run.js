@@ -155,20 +155,21 @@ function runFigures({ control, best, counts, unit, front, calls, spent_usd, budg
   ]);
 }
 
-function draw(run) {
+async function draw(run) {
   const front = new Set([...run.front, run.control_on_front && 0]);
   for (const one of run.candidates) one.onFront = front.has(one.id);
-  const control = parseExactly(run.candidates[0].detail ?? "{}");
+  const first = run.candidates.find((one) => one.id === (run.best?.id ?? 0));
+  const [control, firstReport] = await Promise.all([run.candidates[0], first].map(reportOf));
   const detail = element("div", { id: "candidate" });
-  const fill = (one) => {
+  const fill = (one, report) => {
     for (const plot of detail.querySelectorAll(".js-plotly-plot")) Plotly.purge(plot);
-    detail.replaceChildren(candidateSection(one, control, run));
+    detail.replaceChildren(candidateSection(one, report, control, run));
   };
-  const show = (one) => {
-    fill(one);
+  const show = async (one) => {
+    fill(one, await reportOf(one));
     detail.scrollIntoView({ behavior: "smooth" });
   };
-  fill(run.candidates.find((one) => one.id === (run.best?.id ?? 0)));
+  fill(first, firstReport);
   const tools = Object.entries(run.tools).map((tool) => tool.join(" "));
   return [
     heading(`A search of ${run.design}`, `Seed ${run.seed}; ${tools.join(", ")}`),

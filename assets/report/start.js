@@ -1,7 +1,7 @@
 // Unpacks the plotting library and the data, and draws the page.
 
-function unpack(id) {
-  const binary = atob(document.getElementById(id).textContent);
+function unpack(base64) {
+  const binary = atob(base64);
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < bytes.length; ++index) bytes[index] = binary.charCodeAt(index);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -15,9 +15,10 @@ function parseExactly(text) {
   );
 }
 
-const [library, data] = await Promise.all([unpack("plotly"), unpack("data")]);
+const embedded = (id) => unpack(document.getElementById(id).textContent);
+const [library, data] = await Promise.all(["plotly", "data"].map(embedded));
 document.head.append(element("script", {}, library));
 const main = document.querySelector("main");
-main.append(...draw(parseExactly(data)).flat().filter(Boolean));
+main.append(...(await draw(parseExactly(data))).flat().filter(Boolean));
 await Promise.all(drawing);
 main.ariaBusy = "false";

@@ -24,6 +24,8 @@ std::string asset(const std::string& name) {
 
 }  // namespace
 
+std::string packed(std::string_view text) { return base64(gzipped(text)); }
+
 std::string html_page(const std::vector<std::string>& scripts, const Json& data) {
   std::string code = asset("widgets.js") + asset("plots.js");
   for (const std::string& script : scripts) code += asset(script);
@@ -32,7 +34,7 @@ std::string html_page(const std::vector<std::string>& scripts, const Json& data)
   page = replace_all(std::move(page), "{{version}}", version());
   page = replace_all(std::move(page), "{{plotly}}",
                      base64(read_file(share_folder() / "plotly.min.js.gz")));
-  return replace_all(std::move(page), "{{data}}", base64(gzipped(to_text(data))));
+  return replace_all(std::move(page), "{{data}}", packed(to_text(data)));
 }
 
 }  // namespace tandem

@@ -14,4 +14,7 @@ namespace tandem {
 /// agent or a tool is ever read as markup.
 [[nodiscard]] std::string html_page(const std::vector<std::string>& scripts, const Json& data);
 
+/// Text in the form that the scripts' `unpack` reads, for a part of the data that can wait.
+[[nodiscard]] std::string packed(std::string_view text);
+
 }  // namespace tandem

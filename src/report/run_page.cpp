@@ -16,7 +16,7 @@ using namespace search;
 
 // Every candidate is listed, but a page must open quickly however long its run.
 constexpr size_t kMaxDetailed = 2000;
-constexpr size_t kMaxDetailBytes = size_t{48} << 20;
+constexpr size_t kMaxDetailBytes = size_t{7} << 20;
 constexpr size_t kMaxDiffBytes = size_t{200} << 10;
 
 /// The control, the best, the front, then the latest first.
@@ -28,7 +28,7 @@ std::vector<CandidateId> by_interest(const Standings& standings) {
   return ids;
 }
 
-/// Each is JSON text of its own, which the page parses only when the candidate is shown.
+/// Each is packed on its own, so that the page reads it only when the candidate is shown.
 std::map<CandidateId, std::string> details_of(const RunStore& store, const Standings& standings) {
   std::map<CandidateId, std::string> details;
   size_t bytes = 0;
@@ -38,7 +38,7 @@ std::map<CandidateId, std::string> details_of(const RunStore& store, const Stand
     if (candidate.pending() || details.contains(id)) continue;
     Json report = standings.report(store, candidate);
     report["diff"] = excerpt(store.diff(id), kMaxDiffBytes);
-    bytes += (details[id] = to_text(report)).size();
+    bytes += (details[id] = packed(to_text(report))).size();
   }
   return details;
 }
