@@ -90,9 +90,4 @@ CASES = [
         "tandem evaluate stream " + shapes(f"256x1024x256 {QUANTISED}"),
         target="2 M cycles/s, so 6.3 s",
     ),
-    Case(
-        "simulate stream, the same without requantisation",
-        "tandem evaluate stream " + shapes("256x1024x256"),
-        repeats=1,
-    ),
 ]
