@@ -5,20 +5,16 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <fstream>
-#include <iterator>
-#include <ranges>
-#include <sstream>
 
 #include "core/error.h"
 #include "core/interrupt.h"
+#include "core/process_tree.h"
 
 namespace tandem {
 namespace {
@@ -100,37 +96,6 @@ void tie_group(pid_t group, const std::array<Descriptor, 2>& pipe) {
   }
 }
 
-/// What a process and its descendants are doing.
-struct Usage {
-  bool active = false;  ///< a thread is running, ready to, or waiting for the disk
-  int64_t cpu_ticks = 0;
-};
-
-/// The fields of a `stat` file from the third, the state, on; none if its task has gone.
-std::vector<std::string> stat_fields(const fs::path& folder) {
-  std::string stat;
-  std::getline(std::ifstream(folder / "stat"), stat);
-  std::istringstream fields(stat.substr(stat.rfind(')') + 1));
-  return {std::istream_iterator<std::string>(fields), {}};
-}
-
-void add_usage(pid_t pid, Usage& usage) {
-  const fs::path process = fmt::format("/proc/{}", pid);
-  // Fields 14 to 17: user and system time, its own and that of the children it has waited for.
-  for (const std::string& ticks :
-       stat_fields(process) | std::views::drop(11) | std::views::take(4)) {
-    usage.cpu_ticks += std::stoll(ticks);
-  }
-  std::error_code gone;
-  for (auto task = fs::directory_iterator(process / "task", gone); task != fs::end(task);
-       task.increment(gone)) {
-    const auto fields = stat_fields(task->path());
-    usage.active |= !fields.empty() && (fields[0] == "R" || fields[0] == "D");
-    std::ifstream children(task->path() / "children");
-    for (pid_t child = 0; children >> child;) add_usage(child, usage);
-  }
-}
-
 void drain(Descriptor& stream, std::string& into) {
   std::array<char, 65536> buffer;
   const ssize_t got = read(stream.get(), buffer.data(), buffer.size());
@@ -169,17 +134,14 @@ Child::Child(const Invocation& invocation) : limits_(invocation.limits) {
   in_ = std::move(in.ours);
   out_ = std::move(out.ours);
   err_ = std::move(err.ours);
-  exit_ = Descriptor(int(syscall(SYS_pidfd_open, pid_, 0)));
+  exit_ = watch_process(pid_);
 }
 
 Child::~Child() {
   if (pid_ < 0) return;
-  kill_group();
+  end_tree(pid_);
   waitpid(pid_, nullptr, 0);
 }
-
-// The child is reaped only after this, so its id cannot have passed to another process.
-void Child::kill_group() const { kill(-pid_, SIGKILL); }
 
 void Child::send(std::string_view bytes) {
   unsent_.erase(0, std::exchange(sent_, 0)).append(bytes);
@@ -206,7 +168,7 @@ void Child::transfer() {
   if (watched[2].revents != 0) drain(err_, outcome_.err);
   if (watched[3].revents != 0) {
     exit_ = Descriptor();
-    kill_group();
+    end_tree(pid_);
   }
   // A daemon that left the group may hold the pipes open for ever.
   if (ready == 0 && !exit_) out_ = Descriptor(), err_ = Descriptor();
@@ -214,11 +176,11 @@ void Child::transfer() {
 
 void Child::enforce_limits() {
   const auto now = Clock::now();
-  Usage usage;
+  TreeUsage usage;
   const bool watched = limits_.idle_seconds != 0 || limits_.cpu_seconds != 0;
   if (watched && now - idle_checked_ >= std::chrono::seconds(1)) {
     idle_checked_ = now;
-    add_usage(pid_, usage);
+    usage = tree_usage(pid_);
     idle_seconds_ += int(!usage.active);
   }
   if (limits_.output_bytes != 0 &&
@@ -235,7 +197,7 @@ void Child::enforce_limits() {
   } else {
     return;
   }
-  kill_group();
+  end_tree(pid_);
   for (Descriptor* stream : {&in_, &out_, &err_, &exit_}) *stream = Descriptor();
 }
 

@@ -45,8 +45,8 @@ struct Outcome {
   [[nodiscard]] std::string ending() const;
 };
 
-/// A running child in a process group of its own, which ends with this object or with Tandem, even
-/// by `kill -9`. The child also ends with the thread that started it.
+/// A running child in a process group of its own, which ends with Tandem, even by `kill -9`, and
+/// with the thread that started it. Once this object is gone, so are the child's descendants.
 /// Every wait throws Interrupted when this thread's work should stop.
 class Child {
  public:
@@ -72,7 +72,6 @@ class Child {
   void pump_until(const std::function<bool()>& done);
   void transfer();
   void enforce_limits();
-  void kill_group() const;
   [[nodiscard]] std::string take(size_t count);
 
   using Clock = std::chrono::steady_clock;

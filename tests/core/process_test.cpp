@@ -67,20 +67,55 @@ TEST(Process, AStopRequestInterruptsTheWait) {
   EXPECT_THROW(work.get(), Interrupted);
 }
 
+/// A shell whose child holds a named pipe open for as long as it lives.
+class Grandchild {
+ public:
+  Grandchild() {
+    const fs::path fifo = scratch_.path() / "held";
+    mkfifo(fifo.c_str(), 0600);
+    reader_ = Descriptor(open(fifo.c_str(), O_RDONLY | O_NONBLOCK));
+  }
+
+  [[nodiscard]] Invocation parent(const std::string& prefix = "") const {
+    Invocation parent = shell(prefix + " sh -c 'echo started; exec sleep 60' 3>held & wait");
+    parent.folder = scratch_.path();
+    return parent;
+  }
+
+  [[nodiscard]] bool ends_within(int milliseconds) const {
+    pollfd hung_up{.fd = reader_.get()};
+    return poll(&hung_up, 1, milliseconds) == 1;
+  }
+
+ private:
+  ScratchFolder scratch_;
+  Descriptor reader_;
+};
+
 TEST(ProcessDeathTest, GrandchildrenEndWhenTandemIsKilled) {
-  const ScratchFolder scratch;
-  const fs::path fifo = scratch.path() / "held";
-  ASSERT_EQ(mkfifo(fifo.c_str(), 0600), 0);
-  const Descriptor reader(open(fifo.c_str(), O_RDONLY | O_NONBLOCK));
+  const Grandchild grandchild;
   const auto start_and_die = [&] {
-    Invocation parent = shell("(echo started; exec sleep 60) 3>held & wait");
-    parent.folder = scratch.path();
-    Child child(parent);
+    Child child(grandchild.parent());
     if (child.receive_line()) raise(SIGKILL);
   };
   EXPECT_EXIT(start_and_die(), testing::KilledBySignal(SIGKILL), "");
-  pollfd hung_up{.fd = reader.get()};
-  EXPECT_EQ(poll(&hung_up, 1, 30'000), 1);
+  EXPECT_TRUE(grandchild.ends_within(30'000));
+}
+
+TEST(Process, AGrandchildInAnotherSessionIsGoneWithTheChild) {
+  const Grandchild grandchild;
+  ASSERT_EQ(Child(grandchild.parent("setsid")).receive_line(), "started");
+  EXPECT_TRUE(grandchild.ends_within(0));
+}
+
+TEST(Sandbox, NothingInItOutlivesTheChild) {
+  if (sandbox_problem()) GTEST_SKIP() << *sandbox_problem();
+  for (int attempt = 0; attempt < 20; ++attempt) {
+    const Grandchild grandchild;
+    const Invocation parent = grandchild.parent();
+    ASSERT_EQ(Child(sandboxed(parent, {.writable = {parent.folder}})).receive_line(), "started");
+    ASSERT_TRUE(grandchild.ends_within(0));
+  }
 }
 
 TEST(Sandbox, ShowsOnlyWhatIsMounted) {
