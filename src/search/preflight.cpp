@@ -54,7 +54,7 @@ std::string check_budget(const SwarmPlan& plan, const fs::path& folder) {
   if (!reservation) bad_input("{}, which leaves too little for a call", amounts);
   amounts += fmt::format(", and a call reserves ${:.2f}", *reservation);
   return amounts + (plan.agent.name == "codex" && !plan.agent.price
-                        ? "; without --prices, codex is stopped only by --call-minutes"
+                        ? "; without --prices, every call of codex is charged that much"
                         : "");
 }
 

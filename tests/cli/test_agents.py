@@ -29,7 +29,7 @@ REQUEST_USD = (3 * INPUT_TOKENS + 15 * OUTPUT_TOKENS) / 1e6
 PROVIDER = {
     "npm": "@ai-sdk/openai-compatible",
     "options": {"baseURL": f"{URL}/v1", "apiKey": KEY},
-    "models": {"scripted": {"cost": {"input": 3, "output": 15}}},
+    "models": {"scripted": {"cost": {"input": 3, "output": 15}}, "unpriced": {}},
 }
 #: Each agent's package, model and variables. The first two models are in their CLI's own tables.
 AGENTS = {
@@ -53,9 +53,15 @@ AGENTS = {
 RESOURCE_TOOLS = {"list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"}
 
 
-def search(folder, agent, script, *options, design="minimal", status=0, command="search"):
+def search(
+    folder, agent, script, *options, design="minimal", status=0, command="search", priced=True
+):
     """Returns the result, and the requests that the model received."""
     package, model, variables = AGENTS[agent]
+    if agent == "codex" and priced:
+        options += ("--prices", "prices.toml")
+    if agent == "opencode" and not priced:
+        model = "mock/unpriced"
     passed_on = {name: os.environ[name] for name in ("TANDEM_CACHE", "XDG_STATE_HOME")}
     path = f"{npm_install(package)}/.bin:{os.environ['PATH']}"
     (folder / "script.json").write_text(json.dumps(script))
@@ -64,7 +70,7 @@ def search(folder, agent, script, *options, design="minimal", status=0, command=
     tandem = [BINARY, command, design, "--out", "run", "--json", "--agent", agent, "--model", model]
     tandem += ["--iterations", "1", "--budget-usd", "5", *options]
     done = subprocess.run(
-        LOOPBACK_ONLY + mock + tandem + (["--prices", "prices.toml"] if agent == "codex" else []),
+        LOOPBACK_ONLY + mock + tandem,
         cwd=folder,
         env=variables | passed_on | {"PATH": path, "HOME": str(folder)},
         capture_output=True,
@@ -131,6 +137,15 @@ def test_a_call_is_stopped_within_its_reservation(tmp_path, agent):
     endless = [["map", {"shape": "16x16x16"}]] * 100
     result, requests = search(tmp_path, agent, endless, "--call-usd", "1.35")
     assert 1.08 <= len(requests) * REQUEST_USD <= result["spent_usd"] + 1e-6 <= 1.36
+
+
+@pytest.mark.parametrize("agent", ["codex", "opencode"])
+def test_a_model_with_no_price_is_stopped_too_and_charged_its_reservation(tmp_path, agent):
+    endless = [["map", {"shape": "16x16x16"}]] * 100
+    result, requests = search(tmp_path, agent, endless, priced=False)
+    (call,) = result["calls"]
+    assert (call["note"], result["spent_usd"]) == ("stopped at its allowance", 5)
+    assert len(requests) * REQUEST_USD < 5
 
 
 @pytest.mark.parametrize("agent", AGENTS)

@@ -20,6 +20,8 @@ constexpr size_t kMaxNoteBytes = 2000;
 constexpr double kSecondsBetweenSaves = 5;
 /// EX_TEMPFAIL, by which a command tells of a rate limit or an outage.
 constexpr int kTryAgainLater = 75;
+/// Decides only when to stop a model with no known price. It is above the usual prices.
+constexpr Price kCautiousPrice{.input = 15, .cached_input = 1.5, .output = 75};
 
 std::unique_ptr<Adapter> adapter_for(const Agent& agent) {
   if (agent.name.empty()) return command_adapter();
@@ -74,17 +76,27 @@ Invocation confined(Invocation invocation, Run& run, const Launch& launch) {
   return invocation;
 }
 
+double cost_of_tokens(const Account& account, const Price& price) {
+  return (account.input_tokens * price.input + account.cached_tokens * price.cached_input +
+          account.output_tokens * price.output) /
+         1e6;
+}
+
 /// What the account comes to, if that can be told: no dollars for some tokens is no price of 0.
 std::optional<double> cost_of(const Account& account, const Agent& agent) {
   if (account.usd > 0) return account.usd;
   if (account.input_tokens + account.cached_tokens + account.output_tokens == 0) {
     return account.answered && !agent.name.empty() ? std::nullopt : std::optional(0.0);
   }
-  return agent.price.transform([&](const Price& price) {
-    return (account.input_tokens * price.input + account.cached_tokens * price.cached_input +
-            account.output_tokens * price.output) /
-           1e6;
-  });
+  return agent.price.transform([&](const Price& price) { return cost_of_tokens(account, price); });
+}
+
+bool has_overspent(const Account& account, const Turn& turn) {
+  const std::optional<double> cost = cost_of(account, turn.agent);
+  // A command is left to keep its allowance itself, as any report may be its last.
+  if (turn.agent.name.empty()) return cost > turn.reserved_usd;
+  return !account.finished &&
+         cost.value_or(cost_of_tokens(account, kCautiousPrice)) > turn.allowance_usd;
 }
 
 /// Reads the agent's output to its end; nothing if it had to be stopped for its spending.
@@ -95,8 +107,6 @@ std::optional<Outcome> follow(Child& child, Adapter& adapter, const Turn& turn, 
     const Json event = Json::parse(line, nullptr, false);
     if (event.is_object()) adapter.read(event, account);
   };
-  // A command is left to keep its allowance itself, as any report may be its last.
-  const double most = turn.agent.name.empty() ? turn.reserved_usd : turn.allowance_usd;
   Deadline next_save(0);
   while (const auto line = child.receive_line()) {
     take(*line);
@@ -104,7 +114,7 @@ std::optional<Outcome> follow(Child& child, Adapter& adapter, const Turn& turn, 
       save_transcript(store, turn.id, Redactor()(transcript));
       next_save = Deadline(kSecondsBetweenSaves);
     }
-    if (!account.finished && cost_of(account, turn.agent) > most) return std::nullopt;
+    if (has_overspent(account, turn)) return std::nullopt;
   }
   Outcome outcome = child.finish();
   if (!outcome.out.empty()) take(outcome.out);
