@@ -179,6 +179,59 @@ def running_sums(rows, length):
     )
 
 
+def perceptrons(models, points, features, epochs):
+    """Each model is trained on all the points, from weights of its own."""
+    x, w = at("x", n=features, f=1), at("w", m=features, f=1)
+    step = [
+        do("copy", SUM, at("y", n=1)),
+        loop("f", features, *add_product(SUM, x, w)),
+        do("mul", SUM, SUM, CONSTANT),
+        loop("f", features, *add_product(w, SUM, x)),
+    ]
+    regions = {"x": points * features, "y": points, "w": models * features}
+    return program(
+        {**SCALARS, **regions},
+        *(receive(name, words) for name, words in regions.items()),
+        put_float(CONSTANT, -0.01),
+        nest({"m": models, "epoch": epochs, "n": points}, *step),
+        send_all("w", models * features),
+    )
+
+
+def recurrent_network(sequences, steps, width):
+    """Each sequence's state is multiplied by one matrix, again and again."""
+    product = loop("k", width, *add_product(SUM, at("h", k=1), at("w", j=width, k=1)))
+    layer = loop("j", width, put(SUM, 0), product, do("copy", at("next", j=1), SUM))
+    step = loop("t", steps, layer, loop("j", width, do("copy", at("h", j=1), at("next", j=1))))
+    return program(
+        {**SCALARS, "w": width**2, "h": width, "next": width},
+        receive("w", width**2),
+        loop("n", sequences, receive("h", width), step, send_all("h", width)),
+    )
+
+
+def unrolled_dot_products(rows, length):
+    """Each input word times a long vector, summed with no inner loop."""
+    terms = [step for k in range(length) for step in add_product(SUM, BEST, at("w", k))]
+    return program(
+        {**SCALARS, "w": length},
+        receive("w", length),
+        loop("r", rows, do("recv", BEST), put(SUM, 0), *terms, send(SUM)),
+    )
+
+
+def orbits(points, steps):
+    """Iterates z * z + c, with c from a counter, and clears z after each point."""
+    step = loop("s", steps, do("mul", SUM, SUM, SUM), do("add", SUM, SUM, BEST))
+    return program(
+        SCALARS,
+        put_float(CONSTANT, -1 / points),
+        do("recv", BEST),
+        put(SUM, 0),
+        loop("n", points, step, send(SUM), do("add", BEST, BEST, CONSTANT), put(SUM, 0)),
+    )
+
+
 if __name__ == "__main__":
     name, *arguments = sys.argv[1:]
     sizes = (int(argument) if argument.isdigit() else argument for argument in arguments)

@@ -51,6 +51,11 @@ TEXTBOOK = {
     "sum of independent terms": (programs.square_roots([300], 100, total=True), 20),
     "bodies": (programs.attractions(64, 3), 20),
     "running sums": (programs.running_sums(40, 100), 20),
+    "few queries": (programs.nearest_neighbour(300, 9, 40), 30),
+    "epochs over more data than a tile holds": (programs.perceptrons(40, 701, 20, 2), 20),
+    "steps through more weights than a tile holds": (programs.recurrent_network(30, 3, 112), 20),
+    "one long unrolled trip": (programs.unrolled_dot_products(40, 13_000), 20),
+    "a counter, and a sum cleared afterwards": (programs.orbits(200, 200), 20),
 }
 
 

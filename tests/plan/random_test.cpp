@@ -4,6 +4,9 @@
 #include <set>
 
 #include "core/text.h"
+#include "grid/optimize/dependence.h"
+#include "grid/optimize/distribute.h"
+#include "grid/optimize/interchange.h"
 #include "grid/optimize/liveness.h"
 #include "grid/optimize/optimize.h"
 #include "grid/plan/assign_cells.h"
@@ -51,6 +54,44 @@ TEST_P(RandomProgram, SerialPlacementKeepsItsOutputAndCostsNoMore) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomProgram, testing::Range(0, seeds()));
+
+using Rewrite = std::function<std::optional<Code>(const Statement&, const AccessMap&, Int& words)>;
+
+/// Rewrites each top-level loop of many programs, and returns how many loops were changed.
+int expect_same_outputs(const Rewrite& rewrite) {
+  int changed = 0;
+  for (int seed = 0; seed < 40 * seeds(); ++seed) {
+    const Program source = random_program(seed);
+    const int before = changed;
+    Int words = source.words;
+    Code code;
+    for (const Statement& statement : code_of(source)) {
+      const Work work = work_of(alone(statement));
+      std::optional<Code> instead;
+      if (statement.is_loop() && work.received + work.sent == 0) {
+        instead = rewrite(statement, AccessMap(alone(statement)), words);
+      }
+      changed += instead ? 1 : 0;
+      code.append_range(instead.value_or(Code{statement}));
+    }
+    if (changed == before) continue;
+    const std::vector<Word> input = random_input(seed, source.input_words);
+    EXPECT_EQ(walk(program_of(code, words, "{}"), input), walk(source, input)) << "seed " << seed;
+  }
+  return changed;
+}
+
+TEST(RandomLoops, KeepTheirResultsWhenTurnedInsideOut) {
+  const auto turn = [](const Statement& loop, const AccessMap& map, Int& words) {
+    return trips_are_independent(map, 0) ? interchanged(loop, words, 2 + loop.count % 3)
+                                         : std::nullopt;
+  };
+  EXPECT_GT(expect_same_outputs(turn), 50);
+}
+
+TEST(RandomLoops, KeepTheirResultsWhenTheirStateIsListed) {
+  EXPECT_GT(expect_same_outputs(with_state_listed), 5);
+}
 
 }  // namespace
 }  // namespace tandem::grid::plan::test

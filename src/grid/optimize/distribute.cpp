@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
+#include <set>
 
 #include "grid/optimize/dependence.h"
 
@@ -13,6 +15,10 @@ namespace {
 constexpr Int kLeastRatio = 3;
 
 constexpr Int kMostKeptWords = Int{1} << 22;
+
+/// A loop's state is listed ahead if it has so few words, and takes so small a part of the work.
+constexpr size_t kMostStateWords = 64;
+constexpr Int kLeastStateRatio = 8;
 
 /// For each array that is carried or mixed, the statements from its first use to its last.
 /// The body must not be cut inside one.
@@ -81,6 +87,72 @@ Handovers handovers_of(const Statement& loop, std::span<const CodeView> sections
   return handovers;
 }
 
+/// Words that pass from trip to trip, and the statements that are enough to work them out.
+struct Recurrence {
+  std::set<Int> state;
+  std::vector<size_t> statements;  // the last first
+  Int accesses = 0;                // of a trip, with those that save and restore the state
+};
+
+/// Follows words back through a loop's body.
+class Slicer {
+ public:
+  Slicer(const Statement& loop, const AccessMap& map)
+      : trip_(body_at(loop, 0)), arrays_(map.arrays()), varies_(arrays_.size()) {
+    std::vector<bool> moves(arrays_.size());
+    for (const Access& access : map.accesses()) {
+      if (access.stride(0) != 0) moves[access.array] = true;
+    }
+    for (const Access& access : map.accesses()) {
+      if (access.writes && moves[access.array]) varies_[access.array] = true;
+    }
+    for (const Use& use : AccessMap(trip_).uses()) {
+      if (use.exposed && use.written && !varies(use.word)) carried_.insert(use.word);
+    }
+  }
+
+  [[nodiscard]] const std::set<Int>& carried() const { return carried_; }
+
+  /// The least one that holds `state`, unless it is too large or touches the trips' own results.
+  [[nodiscard]] std::optional<Recurrence> recurrence_of(std::set<Int> state) {
+    Recurrence found{.state = state};
+    std::set<Int> live = state;
+    for (size_t index = trip_.size(); index-- > 0;) {
+      const std::vector<Use>& uses = uses_of(index);
+      const auto is_needed = [&](const Use& use) { return use.written && live.contains(use.word); };
+      if (std::ranges::none_of(uses, is_needed)) continue;
+      found.statements.push_back(index);
+      found.accesses += work_of(alone(trip_[index])).accesses;
+      if (found.accesses > most_accesses_) return std::nullopt;
+      for (const Use& use : uses) {
+        if (varies(use.word)) return std::nullopt;
+        if (carried_.contains(use.word)) found.state.insert(use.word);
+        live.erase(use.word);
+        if (use.exposed) live.insert(use.word);
+      }
+    }
+    found.accesses += 4 * std::ssize(state);
+    if (found.state.size() > kMostStateWords || found.accesses > most_accesses_) return std::nullopt;
+    return found.state == state ? found : recurrence_of(found.state);
+  }
+
+ private:
+  [[nodiscard]] bool varies(Int word) const { return varies_[index_of(arrays_, word)]; }
+
+  const std::vector<Use>& uses_of(size_t statement) {
+    const auto [entry, is_new] = uses_.try_emplace(statement);
+    if (is_new) entry->second = AccessMap(alone(trip_[statement])).uses();
+    return entry->second;
+  }
+
+  Code trip_;
+  Int most_accesses_ = work_of(trip_).accesses / kLeastStateRatio;
+  std::span<const Hull> arrays_;
+  std::vector<bool> varies_;  // of each array: it is written, and some operand moves through it
+  std::set<Int> carried_;
+  std::map<size_t, std::vector<Use>> uses_;
+};
+
 }  // namespace
 
 std::optional<Code> distributed(const Statement& loop, const AccessMap& map, Int& words) {
@@ -111,6 +183,26 @@ std::optional<Code> distributed(const Statement& loop, const AccessMap& map, Int
   }
   words = end;
   return code;
+}
+
+std::optional<Code> with_state_listed(const Statement& loop, const AccessMap& map, Int& words) {
+  Slicer slicer(loop, map);
+  if (slicer.carried().size() > kMostStateWords) return std::nullopt;
+  Recurrence cheap;
+  for (const Int word : slicer.carried()) {
+    std::set<Int> state = cheap.state;
+    if (state.insert(word).second) cheap = slicer.recurrence_of(state).value_or(cheap);
+  }
+  const std::vector<Int> state(std::from_range, cheap.state);
+  if (state.empty() || loop.count > kMostKeptWords / std::ssize(state)) return std::nullopt;
+  Code listing = copies(state, words, true);
+  for (const size_t index : std::views::reverse(cheap.statements)) {
+    listing.push_back(loop.body[index]);
+  }
+  Code freed = copies(state, words, false);
+  freed.append_range(loop.body);
+  words += loop.count * std::ssize(state);
+  return Code{loop_of(loop.count, std::move(listing)), loop_of(loop.count, std::move(freed))};
 }
 
 }  // namespace tandem::grid::plan

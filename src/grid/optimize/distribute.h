@@ -16,4 +16,14 @@ namespace tandem::grid::plan {
 [[nodiscard]] std::optional<Code> distributed(const Statement& loop, const AccessMap& map,
                                               Int& words);
 
+/// For a loop held in order by values that are cheap to work out alone, such as a counter, or a sum
+/// that is cleared at the end of each trip. Lists them first:
+///   for n: { out[n] = f(at);  at += step }
+/// becomes
+///   for n: { kept[n] = at;  at += step }
+///   for n: { at = kept[n];  out[n] = f(at);  at += step }
+/// The new array is added to `words`. Gives nothing if there is no such value.
+[[nodiscard]] std::optional<Code> with_state_listed(const Statement& loop, const AccessMap& map,
+                                                    Int& words);
+
 }  // namespace tandem::grid::plan

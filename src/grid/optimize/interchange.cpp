@@ -1,56 +1,89 @@
 #include "grid/optimize/interchange.h"
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
+#include <unordered_set>
 
 #include "grid/optimize/dependence.h"
 
 namespace tandem::grid::plan {
 namespace {
 
-/// A block of an inner loop touches about this many words.
-constexpr Int kBlockWords = kTileWords / 4;
-
 constexpr Int kMostNewWords = Int{1} << 23;
 
-/// Statements of the body that stay together: one oversized loop, or a stretch of others.
+/// Statements of a body that stay together: one oversized loop, or a stretch of others.
 struct Section {
-  size_t first = 0;
-  size_t count = 0;
-  Int block = 0;  // an oversized loop's trips in a block
+  Code code;                   // as on the first trip of every loop around it
+  Int block = 0;               // an oversized loop's trips in a block
+  std::vector<Section> inner;  // or its body's sections, if even one trip is too large
+
+  [[nodiscard]] bool is_oversized() const { return block > 0 || !inner.empty(); }
 };
 
-std::vector<Section> sections_of(CodeView body) {
+bool is_one_stretch(std::span<const Section> sections) {
+  return sections.size() == 1 && !sections[0].is_oversized();
+}
+
+/// Blocks that leave no trips over keep the loops around them a perfect nest. Any other nest is
+/// unrolled, so the more trips those loops make, the smaller a block may be for it.
+Int even_block(Int trips, Int most, Int trips_around) {
+  for (Int block = most; block > most / trips_around && trips / block <= kTileWords; --block) {
+    if (trips % block == 0) return block;
+  }
+  return most;
+}
+
+/// Statements that touch more words than two blocks do are parted.
+std::vector<Section> sections_of(Code body, Int block_words, Int trips_around) {
   std::vector<Section> sections;
-  for (size_t index = 0; index < body.size(); ++index) {
-    const Int words = std::ssize(AccessMap(alone(body[index])).uses());
-    if (words > 2 * kBlockWords) {
-      const Int block = std::max<Int>(body[index].count * kBlockWords / words, 1);
-      sections.push_back({index, 1, block});
-    } else if (sections.empty() || sections.back().block > 0) {
-      sections.push_back({index, 1});
+  std::unordered_set<Int> stretch_words;
+  for (Statement& statement : body) {
+    const std::vector<Use> uses = AccessMap(alone(statement)).uses();
+    const auto words = uses | std::views::transform(&Use::word);
+    if (std::ssize(uses) > 2 * block_words && statement.count > 1) {
+      Section& section = sections.emplace_back();
+      section.inner = sections_of(body_at(statement, 0), block_words, trips_around * statement.count);
+      if (is_one_stretch(section.inner)) {
+        const Int most = std::max<Int>(statement.count * block_words / std::ssize(uses), 1);
+        section = {.block = even_block(statement.count, most, trips_around)};
+      }
     } else {
-      ++sections.back().count;
+      stretch_words.insert_range(words);
+      if (sections.empty() || sections.back().is_oversized() ||
+          std::ssize(stretch_words) > 2 * block_words) {
+        sections.emplace_back();
+        stretch_words = {std::from_range, words};
+      }
     }
+    sections.back().code.push_back(std::move(statement));
   }
   return sections;
 }
 
-/// The private arrays through which a trip passes values from one section or block to the next.
-std::vector<bool> arrays_to_expand(const AccessMap& whole, CodeView body,
-                                   std::span<const Section> sections) {
-  const std::span<const Hull> arrays = whole.arrays();
-  std::vector<bool> carries(arrays.size());
+/// Marks the arrays through which a trip passes values from one section or block to the next.
+void mark_carriers(std::span<const Section> sections, std::span<const Hull> arrays,
+                   std::vector<bool>& carries) {
   for (const Section& section : sections) {
-    const AccessMap map(body.subspan(section.first, section.count));
-    const std::vector<Run> first_trip(section.block > 0 ? 1 : 0);
+    const AccessMap map(section.code);
+    const std::vector<Run> first_trip(section.is_oversized() ? 1 : 0);
     for (const Use& use : map.uses(first_trip)) {
       if (use.exposed) carries[index_of(arrays, use.word)] = true;
     }
     for (const Access& access : map.accesses()) {
-      if (section.block > 0 && access.stride(0) != 0) carries[index_of(arrays, access.word)] = true;
+      if (section.is_oversized() && access.stride(0) != 0) {
+        carries[index_of(arrays, access.word)] = true;
+      }
     }
+    mark_carriers(section.inner, arrays, carries);
   }
-  std::vector<bool> expand(arrays.size());
+}
+
+/// The carriers that are scratch, of which each trip now needs its own.
+std::vector<bool> arrays_to_expand(const AccessMap& whole, std::span<const Section> sections) {
+  std::vector<bool> carries(whole.arrays().size());
+  mark_carriers(sections, whole.arrays(), carries);
+  std::vector<bool> expand(carries.size());
   for (const Access& access : whole.accesses()) {
     if (access.writes) expand[access.array] = carries[access.array];
   }
@@ -60,42 +93,76 @@ std::vector<bool> arrays_to_expand(const AccessMap& whole, CodeView body,
   return expand;
 }
 
-/// `for q: for n: ...` as `for b: for q: for n < block: ...`, and then the trips left over.
-void add_in_blocks(const Statement& nest, Int block, Code& code) {
-  const Int trips = nest.body[0].count;
-  const Run all{.count = nest.count};
-  Code blocks = restricted(alone(nest), std::array{all, Run{.count = block}});
-  const auto add_block_stride = [&](Address& address, const Address& original) {
-    address.strides.insert(address.strides.begin(), original.stride(1) * block);
+/// A tile takes several outer trips, so what each keeps to itself in one inner trip must be small.
+bool keeps_too_much(std::span<const Section> sections, Int block_words,
+                    const std::function<bool(const Use&)>& is_kept) {
+  return std::ranges::any_of(sections, [&](const Section& section) {
+    if (section.block == 0) return keeps_too_much(section.inner, block_words, is_kept);
+    const std::vector<Use> uses = AccessMap(section.code).uses(std::array{Run{}});
+    return std::ranges::count_if(uses, is_kept) > block_words;
+  });
+}
+
+/// Calls `change(address)` on each operand, with its strides listed down to `depth` at least.
+Code with_addresses(Code code, size_t depth, const std::function<void(Address&)>& change) {
+  for_each_operand(code, [&](Address& address, auto) {
+    address.strides.resize(std::max(address.strides.size(), depth + 1));
+    change(address);
+    while (!address.strides.empty() && address.strides.back() == 0) address.strides.pop_back();
+  });
+  return code;
+}
+
+/// `for q: for n: ...`, with q at `depth`, as `for b: for q: for n < block: ...`, and then the
+/// trips left over.
+void add_in_blocks(Int outer_trips, const Statement& inner, size_t depth, Int block, Code& code) {
+  const auto nest = [&](Int trips, const std::function<void(Address&)>& change) {
+    return loop_of(outer_trips, {loop_of(trips, with_addresses(inner.body, depth + 1, change))});
   };
-  std::vector<const Address*> originals;
-  for_each_operand(alone(nest), [&](const Address& a, auto) { originals.push_back(&a); });
-  size_t next = 0;
-  for_each_operand(blocks, [&](Address& a, auto) { add_block_stride(a, *originals[next++]); });
-  code.push_back(loop_of(trips / block, std::move(blocks)));
-  if (const Int rest = trips % block; rest > 0) {
-    code.append_range(restricted(alone(nest), std::array{all, Run{trips - rest, rest}}));
+  const auto add_block_stride = [&](Address& address) {
+    address.strides.insert(address.strides.begin() + depth, address.strides[depth + 1] * block);
+  };
+  code.push_back(loop_of(inner.count / block, {nest(block, add_block_stride)}));
+  if (const Int rest = inner.count % block; rest > 0) {
+    code.push_back(nest(rest, [&](Address& address) {
+      address.word += address.strides[depth + 1] * (inner.count - rest);
+    }));
   }
+}
+
+/// The loop of `trips` at `depth`, moved inside each of its body's sections.
+Code sunk(Int trips, CodeView body, size_t depth, std::span<const Section> sections) {
+  const auto swap_loops = [&](Address& address) {
+    std::swap(address.strides[depth], address.strides[depth + 1]);
+  };
+  Code code;
+  for (const Section& section : sections) {
+    const CodeView own = body.first(section.code.size());
+    body = body.subspan(own.size());
+    if (section.block > 0) {
+      add_in_blocks(trips, own[0], depth, section.block, code);
+    } else if (section.inner.empty()) {
+      code.push_back(loop_of(trips, {std::from_range, own}));
+    } else {
+      const Code swapped = with_addresses(own[0].body, depth + 1, swap_loops);
+      code.push_back(loop_of(own[0].count, sunk(trips, swapped, depth + 1, section.inner)));
+    }
+  }
+  return code;
 }
 
 }  // namespace
 
-std::optional<Code> interchanged(const Statement& loop, Int& words) {
+std::optional<Code> interchanged(const Statement& loop, Int& words, Int block_words) {
   const Code first_trip = body_at(loop, 0);
-  const std::vector<Section> sections = sections_of(first_trip);
-  if (std::ranges::none_of(sections, [](const Section& s) { return s.block > 0; })) return {};
+  const std::vector<Section> sections = sections_of(first_trip, block_words, 1);
+  if (is_one_stretch(sections)) return {};
   const AccessMap whole(alone(loop));
   if (std::ranges::contains(sharing_of(whole, 0), Sharing::mixed)) return {};
   const std::span<const Hull> arrays = whole.arrays();
-  const std::vector<bool> expand = arrays_to_expand(whole, first_trip, sections);
-
-  // A tile takes several outer trips, so what each keeps to itself in one inner trip must be small.
-  for (const Section& section : sections) {
-    if (section.block == 0) continue;
-    const auto is_kept = [&](const Use& use) { return expand[index_of(arrays, use.word)]; };
-    const AccessMap inner(alone(first_trip[section.first]));
-    if (std::ranges::count_if(inner.uses(std::array{Run{}}), is_kept) > kBlockWords) return {};
-  }
+  const std::vector<bool> expand = arrays_to_expand(whole, sections);
+  const auto is_kept = [&](const Use& use) { return expand[index_of(arrays, use.word)]; };
+  if (keeps_too_much(sections, block_words, is_kept)) return {};
 
   std::vector<Int> shifts(arrays.size());
   Int end = words;
@@ -122,16 +189,7 @@ std::optional<Code> interchanged(const Statement& loop, Int& words) {
     address.strides[0] = arrays[array].size();
   });
 
-  Code code;
-  for (const Section& section : sections) {
-    const auto first = body.begin() + section.first;
-    Statement part = loop_of(loop.count, {first, first + section.count});
-    if (section.block > 0) {
-      add_in_blocks(part, section.block, code);
-    } else {
-      code.push_back(std::move(part));
-    }
-  }
+  Code code = sunk(loop.count, body, 0, sections);
   code.append_range(last_values);
   words = end;
   return code;

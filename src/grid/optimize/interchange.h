@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "grid/plan/access_map.h"
+#include "grid/plan/plan.h"
 
 namespace tandem::grid::plan {
 
@@ -13,7 +14,9 @@ namespace tandem::grid::plan {
 ///   for q: best[q] = inf
 ///   for b < 250: for q: for n < 40: best[q] = min(best[q], f(q, x[40b + n]))
 ///   for q: out[q] = best[q]
-/// The new arrays are added to `words`. Gives nothing if no inner loop is to blame.
-[[nodiscard]] std::optional<Code> interchanged(const Statement& loop, Int& words);
+/// An inner loop of which even one trip is too large, as over epochs, goes outside whole.
+/// A block touches about `block_words`. The new arrays are added to `words`. Gives nothing if the
+/// body cannot be parted.
+[[nodiscard]] std::optional<Code> interchanged(const Statement& loop, Int& words, Int block_words = kTileWords / 4);
 
 }  // namespace tandem::grid::plan

@@ -61,6 +61,13 @@ std::vector<Use> sorted_uses(const AccessMap& map) {
   return uses;
 }
 
+/// Whether most of a trip's work is outside any inner loop.
+bool is_mostly_unrolled(const Statement& loop) {
+  Int loose = 0;
+  for (const Statement& inner : loop.body) loose += std::ssize(inner.operands);
+  return 2 * loose > work_of(loop.body).accesses;
+}
+
 }  // namespace
 
 class Parallelizer::Cutter {
@@ -116,9 +123,12 @@ class Parallelizer::Cutter {
     };
     const bool independent = trips_are_independent(map, 0);
     if (independent) add(spread_out(stage.piece, map));
+    if (!independent) {
+      if (std::optional<Code> freed = freed_of_state(loop, map)) return freed;
+    }
     const bool is_oversized = independent && stage.ways.empty();
     // Lockstep leaves each sequential loop of the body on one tile, so those bound its gain.
-    if (is_oversized && has_sequential_loop(loop, kGoodGain)) {
+    if (is_oversized && (is_mostly_unrolled(loop) || has_sequential_loop(loop, kGoodGain))) {
       if (std::optional<Code> turned = interchanged(loop, result_.words_)) return turned;
     }
     if (!independent && loop.count <= kManyTrips && loop.body.size() > 1 && cuts_ < kMostCuts / 2 &&
@@ -139,9 +149,21 @@ class Parallelizer::Cutter {
     add(on_one_tile(stage.piece));
     if (!independent && !gains(stage, accesses, kFairGain)) {
       if (std::optional<Code> parts = distributed(loop, map, result_.words_)) return parts;
+      if (std::optional<Code> parts = with_state_listed(loop, map, result_.words_)) return parts;
     }
     if (!stage.ways.empty()) return std::nullopt;
     return trip_is_too_large ? unrolled(loop, sequential_levels(loop)) : halves_of(loop);
+  }
+
+  /// The loop with its cheap state listed ahead, if nothing else holds its trips in order.
+  std::optional<Code> freed_of_state(const Statement& loop, const AccessMap& map) {
+    Int words = result_.words_;
+    std::optional<Code> code = with_state_listed(loop, map, words);
+    if (!code) return std::nullopt;
+    const AccessMap freed(alone(code->back()));
+    if (!freed.can_list() || !trips_are_independent(freed, 0)) return std::nullopt;
+    result_.words_ = words;
+    return code;
   }
 
   /// False if one trip fits no cluster.

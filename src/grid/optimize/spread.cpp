@@ -14,6 +14,10 @@ constexpr std::array<Int, 10> kTileCounts{2, 5, 10, 25, 50, 125, 250, 500, 1000,
 /// More tiles than ports are used only if those would not do, or have this many accesses each.
 constexpr Int kAccessesWorthMoreTiles = 1'000'000;
 
+/// Tiles side by side pass shared words on sooner. That is tried unless a tile has this many
+/// accesses for each.
+constexpr Int kAccessesThatHideSharing = 100;
+
 constexpr size_t kMostProbes = 15;
 
 /// A loop with more trips touches the same words on most of them.
@@ -48,6 +52,9 @@ class Spread : public Way {
       sizes_.push_back({tiles,
                         {local_energy(map_.uses({&share, 1})) * shares,
                          static_cast<double>(accesses) / shares}});
+      if (tiles < kColumns && accesses / tiles < fixed_inputs_ * kAccessesThatHideSharing) {
+        sizes_.push_back({tiles, sizes_.back().compute, true});
+      }
     }
   }
 
@@ -57,7 +64,7 @@ class Spread : public Way {
     const std::vector<std::pair<Tile, Int>> trips = trips_by_place(assembly);
     std::vector<Estimate> result;
     for (const Size& size : sizes_) {
-      const std::vector<Group> groups = groups_of(trips, size.tiles, assembly);
+      const std::vector<Group> groups = groups_of(trips, size, assembly);
       result.push_back(size.compute + fetching(groups, assembly) + broadcasting(groups));
     }
     return result;
@@ -68,7 +75,7 @@ class Spread : public Way {
   void add_to(Assembly& assembly, size_t choice) const override {
     std::vector<Demand> demands;
     std::vector<std::pair<Task, std::vector<Int>>> tasks;  // with the words that each writes
-    for (const Group& group : groups_of(trips_by_place(assembly), sizes_[choice].tiles, assembly)) {
+    for (const Group& group : groups_of(trips_by_place(assembly), sizes_[choice], assembly)) {
       std::vector<Int> inputs;
       for (const Run& run : runs_of_trips(group.trips)) {
         auto& [task, written] = tasks.emplace_back();
@@ -100,6 +107,7 @@ class Spread : public Way {
   struct Size {
     Int tiles = 0;
     Estimate compute;
+    bool huddled = false;  // around the centre, wherever the trips' own inputs are
   };
 
   void classify_first_trip() {
@@ -150,8 +158,9 @@ class Spread : public Way {
     return trips;
   }
 
-  [[nodiscard]] std::vector<Group> groups_of(std::span<const std::pair<Tile, Int>> trips, Int count,
+  [[nodiscard]] std::vector<Group> groups_of(std::span<const std::pair<Tile, Int>> trips, const Size& size,
                                              const Assembly& assembly) const {
+    const Int count = size.tiles;
     std::vector<Group> groups(count);
     std::vector<bool> taken(kTiles);
     const auto is_free = [&](Tile tile) { return !taken[tile_number(tile)]; };
@@ -160,7 +169,8 @@ class Spread : public Way {
       const Int end = (index + 1) * trips_ / count;
       Group& group = groups[index];
       for (Int at = first; at < end; ++at) group.trips.push_back(trips[at].second);
-      group.tile = nearest_tile(trips[(first + end) / 2].first, assembly.centre().j, is_free);
+      const Tile near = size.huddled ? assembly.centre() : trips[(first + end) / 2].first;
+      group.tile = nearest_tile(near, assembly.centre().j, is_free);
       taken[tile_number(group.tile)] = true;
     }
     return groups;
