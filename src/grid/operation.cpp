@@ -1,5 +1,7 @@
 #include "grid/operation.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -24,6 +26,10 @@ std::string_view name_of(Predicate predicate) {
 }
 
 std::optional<Op> opcode_named(std::string_view name) { return find_name<Op>(kOpcodeNames, name); }
+
+std::string unknown_opcode(std::string_view name) {
+  return fmt::format("unknown opcode {:?}; the opcodes are {}", name, fmt::join(kOpcodeNames, " "));
+}
 
 std::optional<Predicate> predicate_named(std::string_view name) {
   return find_name<Predicate>(kPredicateNames, name);

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "grid/machine.h"
@@ -43,6 +44,8 @@ inline constexpr std::array<std::string_view, 6> kPredicateNames = {"eq", "ne", 
 [[nodiscard]] std::string_view name_of(Op op);
 [[nodiscard]] std::string_view name_of(Predicate predicate);
 [[nodiscard]] std::optional<Op> opcode_named(std::string_view name);
+/// What to tell someone who wrote `name` for an opcode.
+[[nodiscard]] std::string unknown_opcode(std::string_view name);
 [[nodiscard]] std::optional<Predicate> predicate_named(std::string_view name);
 
 constexpr std::size_t source_count(Op op) {

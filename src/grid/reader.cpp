@@ -226,7 +226,7 @@ class Reader : JsonCursor {
   Op read_opcode(ondemand::value& value) const {
     const std::string_view name = get_string(value);
     if (const auto op = opcode_named(name)) return *op;
-    fail("unknown opcode {:?}; the opcodes are {}", name, fmt::join(kOpcodeNames, " "));
+    fail("{}", unknown_opcode(name));
   }
 
   Predicate read_predicate(ondemand::value& value) const {

@@ -122,8 +122,11 @@ Address address(Element element) {
 
 Statement instruction(Element element) {
   const std::vector<Element> parts = list_of([](Element part) { return part; })(element);
-  const std::optional<Op> op = parts.empty() ? std::nullopt : opcode_named(text(parts[0]));
-  if (!op || uses_tape(*op)) throw Malformed("must start with an opcode other than recv and send");
+  if (parts.empty()) throw Malformed("must start with an opcode");
+  const std::string_view name = text(parts[0]);
+  const std::optional<Op> op = opcode_named(name);
+  if (!op) throw Malformed(unknown_opcode(name));
+  if (uses_tape(*op)) throw Malformed(fmt::format("`{}` is a phase, not an instruction", name));
   Statement statement{.op = *op};
   const size_t operands = operand_count(*op);
   const size_t expected = 1 + operands + (op == Op::set || op == Op::cmp ? 1 : 0);
