@@ -168,35 +168,43 @@ class GateRun {
         path["to"].get<std::string>(), steps);
   }
 
-  /// A search's candidate has no folder; if only its knobs differ, they name it as well.
-  [[nodiscard]] std::string candidate_options() const {
-    const fs::path& folder = options_.machine_folder;
-    if (folder == design_.folder / "machine") return "";
-    const Candidate& candidate = rig_->candidate;
-    if (fs::exists(folder) || candidate.rtl != subtree(design_.control, "rtl") ||
-        candidate.encoder != subtree(design_.control, "encoder")) {
-      return " --candidate " + shell_word(folder.string());
+  /// The arguments that name the candidate. One with no folder has some if only its knobs differ.
+  [[nodiscard]] std::optional<std::string> candidate_arguments() const {
+    std::string arguments = shell_word(design_.name);
+    for (const std::string& setting : design_.settings)
+      arguments += " --set " + shell_word(setting);
+    if (options_.is_on_disk) {
+      const fs::path& folder = options_.machine_folder;
+      const bool is_own = folder == design_.folder / "machine";
+      return is_own ? arguments : arguments + " --candidate " + shell_word(folder.string());
     }
-    std::string options;
+    const Candidate& candidate = rig_->candidate;
+    if (candidate.rtl != subtree(design_.control, "rtl") ||
+        candidate.encoder != subtree(design_.control, "encoder")) {
+      return std::nullopt;
+    }
     for (const Knob& knob : read_knobs(design_.control)) {
       for (const auto& [name, value] : candidate.knobs.values) {
         if (name == knob.name && knob.value != value)
-          options += fmt::format(" --set {}={}", name, value);
+          arguments += fmt::format(" --set {}={}", name, value);
       }
     }
-    return options;
+    return arguments;
   }
 
   [[nodiscard]] std::string how_to_repeat() const {
-    std::string command = "tandem evaluate " + shell_word(design_.name);
-    for (const std::string& setting : design_.settings) command += " --set " + shell_word(setting);
-    command += candidate_options();
+    const std::optional<std::string> arguments = candidate_arguments();
+    std::string command = "tandem evaluate " + arguments.value_or("DIR/design");
     for (const Layer& layer : design_.requested)
       command += " --shape " + shell_word(shape_text(layer.workload));
     if (design_.selection == Selection::by_measurement) command += " --select measured";
     if (options_.scope == Scope::accept) command += " --replay";
-    return fmt::format("\nTo repeat it with a waveform: {} --seed {} --waves failure.vcd", command,
-                       options_.seed);
+    return fmt::format(
+        "\n{}To repeat it with a waveform: {} --seed {} --waves failure.vcd",
+        arguments
+            ? ""
+            : "Write the changed design to DIR/design, as `tandem export RUN ID -o DIR` does. ",
+        command, options_.seed);
   }
 
   Evaluation measured(const Synthesised& cells) {

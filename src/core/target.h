@@ -61,6 +61,7 @@ struct EvaluationOptions {
   bool use_cache = true;
   /// Where the user has the candidate, so that compiler messages name their own files.
   fs::path machine_folder = "machine";
+  bool is_on_disk = false;  ///< not so for a search's candidates, or a diff's
   std::function<void(std::string_view gate)> on_gate;  ///< called as each gate starts
 };
 

@@ -14,6 +14,7 @@ Evaluation evaluate_here(const TargetSpec& spec, const Target& target, uint64_t 
   // A fault in the control is in the user's own files, so messages name those.
   if (machine == subtree(spec.files, kMachineFolder)) {
     options.machine_folder = fs::path(spec.options.value("folder", spec.name)) / kMachineFolder;
+    options.is_on_disk = true;
   }
   return target.evaluate(machine, options);
 }

@@ -45,7 +45,8 @@ Json evaluate_design(const TargetChoice& choice, const EvaluateRequest& request)
   const EvaluationOptions options{.scope = request.replay ? Scope::accept : Scope::report,
                                   .seed = request.seed,
                                   .use_cache = request.use_cache,
-                                  .machine_folder = machine.folder};
+                                  .machine_folder = machine.folder,
+                                  .is_on_disk = true};
   Evaluation candidate = target->evaluate(machine.files, options);
   search::note_lost_documentation(candidate.report, machine.files, subtree(spec.files, "machine"));
   if (!request.compare || candidate.rejection) return candidate.report;

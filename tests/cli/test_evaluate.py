@@ -10,6 +10,7 @@ import pytest
 from faults import GATES, edit
 from harness import BINARY, ROOT
 from processes import wait_until
+from search_support import WRONG_DONE, calling, patch_calls
 
 TOP = "machine/rtl/minimal.sv"
 
@@ -78,6 +79,17 @@ def test_a_rejection_in_a_search_is_repeated_by_its_knobs(tandem, design):
     edit(knobs, "try = [5, 10]", "try = [4]")
     (candidate,) = tandem.json("search", design)["candidates"]
     assert f"tandem evaluate '{design}' --set SIZE_BITS=4 --seed 1" in candidate["reason"]
+
+
+@pytest.mark.usefixtures("sandbox")
+def test_a_rejection_of_an_agents_edit_is_repeated_from_its_export(tandem):
+    agent = ["--agent-command", calling(*patch_calls(WRONG_DONE)), "--iterations", 1]
+    result = tandem.json("search", "minimal", "--out", "run", "--budget-usd", 1, *agent)
+    (candidate,) = result["candidates"]
+    assert "tandem export RUN ID -o DIR" in candidate["reason"]
+    tandem.run("export", "run", 1, "-o", "DIR")
+    again = tandem.json(*candidate["reason"].rsplit("waveform: tandem", 1)[1].split(), status=1)
+    assert again["reason"].splitlines()[0] == candidate["reason"].splitlines()[0]
 
 
 @pytest.mark.parametrize(

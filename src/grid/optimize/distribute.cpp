@@ -132,7 +132,8 @@ class Slicer {
       }
     }
     found.accesses += 4 * std::ssize(state);
-    if (found.state.size() > kMostStateWords || found.accesses > most_accesses_) return std::nullopt;
+    if (found.state.size() > kMostStateWords || found.accesses > most_accesses_)
+      return std::nullopt;
     return found.state == state ? found : recurrence_of(found.state);
   }
 

@@ -43,7 +43,8 @@ std::vector<Section> sections_of(Code body, Int block_words, Int trips_around) {
     const auto words = uses | std::views::transform(&Use::word);
     if (std::ssize(uses) > 2 * block_words && statement.count > 1) {
       Section& section = sections.emplace_back();
-      section.inner = sections_of(body_at(statement, 0), block_words, trips_around * statement.count);
+      section.inner =
+          sections_of(body_at(statement, 0), block_words, trips_around * statement.count);
       if (is_one_stretch(section.inner)) {
         const Int most = std::max<Int>(statement.count * block_words / std::ssize(uses), 1);
         section = {.block = even_block(statement.count, most, trips_around)};

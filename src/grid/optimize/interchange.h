@@ -17,6 +17,7 @@ namespace tandem::grid::plan {
 /// An inner loop of which even one trip is too large, as over epochs, goes outside whole.
 /// A block touches about `block_words`. The new arrays are added to `words`. Gives nothing if the
 /// body cannot be parted.
-[[nodiscard]] std::optional<Code> interchanged(const Statement& loop, Int& words, Int block_words = kTileWords / 4);
+[[nodiscard]] std::optional<Code> interchanged(const Statement& loop, Int& words,
+                                               Int block_words = kTileWords / 4);
 
 }  // namespace tandem::grid::plan

@@ -158,8 +158,8 @@ class Spread : public Way {
     return trips;
   }
 
-  [[nodiscard]] std::vector<Group> groups_of(std::span<const std::pair<Tile, Int>> trips, const Size& size,
-                                             const Assembly& assembly) const {
+  [[nodiscard]] std::vector<Group> groups_of(std::span<const std::pair<Tile, Int>> trips,
+                                             const Size& size, const Assembly& assembly) const {
     const Int count = size.tiles;
     std::vector<Group> groups(count);
     std::vector<bool> taken(kTiles);
