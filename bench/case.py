@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+GROW = 'python "$ROOT/bench/grow_run.py"'
+
 
 @dataclass(frozen=True)
 class Case:
@@ -19,6 +21,10 @@ class Case:
     full: bool = False
     #: Print the command's last line of output too: for figures other than time.
     show_output: bool = False
+
+
+def published(name: str) -> str:
+    return f"$DATA/grid/{name}/program.json.gz"
 
 
 def showing(command: str, expression: str) -> str:

@@ -1,46 +1,13 @@
-"""`grow RUN N` pads a run with varied copies of its candidates. `open RUN` times its report."""
+"""Times the opening of a run's report. Usage: report_page.py RUN"""
 
 import os
-import random
-import re
 import shutil
-import sqlite3
 import statistics
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
-
-
-def jittered(text: str) -> str:
-    """Changes every count a little, so that the copies do not compress better than results do."""
-    whole_number = r"(?<![\w.\"])[1-9]\d+(?![\w.\"])"
-    return re.sub(whole_number, lambda n: str(round(int(n[0]) * random.uniform(0.8, 1.2))), text)
-
-
-def grow(run: Path, candidates: int) -> None:
-    random.seed(0)
-    with closing(sqlite3.connect(run / "run.db")) as store, store:
-        store.row_factory = sqlite3.Row
-        tables = {
-            table: [dict(row) for row in store.execute(f"SELECT * FROM {table} ORDER BY id")]
-            for table in ("candidates", "results")
-        }
-        measured = [row["id"] for row in tables["candidates"][1:] if row["total"]]
-        for number in range(len(tables["candidates"]), candidates + 1):
-            model = random.choice(measured)
-            brief, result = (rows[model] | {"id": number} for rows in tables.values())
-            for costs in ("primary_costs", "secondary_costs"):
-                brief[costs] = jittered(brief[costs])
-            brief |= {
-                "machine_hash": number,
-                "total": sum(map(int, brief["primary_costs"].split())),
-            }
-            result["evaluation"] = jittered(result["evaluation"])
-            for table, row in zip(tables, (brief, result), strict=True):
-                store.execute(f"INSERT INTO {table} VALUES (:{', :'.join(row)})", row)
 
 
 def time_opening(file: Path) -> None:
@@ -59,7 +26,4 @@ def time_opening(file: Path) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "grow":
-        grow(Path(sys.argv[2]), int(sys.argv[3]))
-    else:
-        time_opening(Path(sys.argv[2]) / "report.html")
+    time_opening(Path(sys.argv[1]) / "report.html")

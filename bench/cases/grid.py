@@ -1,10 +1,6 @@
 """Scoring and running grid programs, and the energy of Tandem's own learner."""
 
-from case import Case
-
-
-def published(name: str) -> str:
-    return f"$DATA/grid/{name}/program.json.gz"
+from case import Case, published
 
 
 def draws(tier: str, seed: int) -> str:

@@ -1,6 +1,6 @@
 """The Python package beside the command, and the HTML report."""
 
-from case import Case
+from case import GROW, Case
 
 PYTHON = 'PYTHONPATH="$ROOT/build/release/lib/python/site-packages" python'
 
@@ -23,8 +23,8 @@ def report(candidates: int, target: str = "") -> list[Case]:
     setup = f"""
         [ -e run ] || tandem search tinytpu --iterations 3 --out run
         cp -r run {run}
-        python "$ROOT/bench/report_page.py" grow {run} {candidates}"""
-    opening = f'python "$ROOT/bench/report_page.py" open {run}'
+        {GROW} {run} {candidates}"""
+    opening = f'python "$ROOT/bench/report_page.py" {run}'
     return [
         Case(f"report, {candidates:,} candidates", f"tandem report {run}", setup, full=True),
         Case(

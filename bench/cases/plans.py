@@ -1,13 +1,9 @@
 """The grid optimiser: what it gains, how long it takes, and how long its plans take to check."""
 
-from case import Case
+from case import Case, published
 
 OPTIMIZING = "60 s, 2 GiB"
 MEDIUM = "--mnist $DATA/mnist --tier medium --draws 1"
-
-
-def published(name: str) -> str:
-    return f"$DATA/grid/{name}/program.json.gz"
 
 
 def textbook(call: str, file: str) -> str:

@@ -3,7 +3,7 @@
 import json
 import shlex
 
-from case import Case
+from case import GROW, Case
 
 
 def requests(*calls: tuple[str, dict[str, str]]) -> str:
@@ -101,7 +101,7 @@ CASES = [
     Case(
         "status of a run of 100,000 candidates",
         "tandem status run",
-        setup=f"{WIDE}; {NODES}0; {ON_STAND_IN.format(1, 1)}; {FIGURES} grow run 100000",
+        setup=f"{WIDE}; {NODES}0; {ON_STAND_IN.format(1, 1)}; {GROW} run 100000",
         target="1 s",
     ),
     Case(
