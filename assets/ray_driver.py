@@ -21,6 +21,7 @@ ray: Any = importlib.import_module("ray")
 
 AGENT_RESOURCE = "tandem_agent"
 EVALUATION_ATTEMPTS = 4
+SECONDS_TO_ANSWER = 15
 # The exit statuses of `tandem job`. Any other means that something ended it.
 DONE, REFUSED, FAILED = 0, 2, 3
 
@@ -126,9 +127,20 @@ class Server(socketserver.ThreadingUnixStreamServer):
     queues: dict[str, Queue]
 
 
-def main(address: str, socket_path: str, binary: str) -> None:
+def require_head(address: str) -> None:
+    """Ray itself would try a mistyped HOST:PORT for minutes."""
     if address == "local":
         sys.exit("Tandem starts no cluster; give the address of one that is running")
+    host, _, port = address.removeprefix("ray://").rpartition(":")
+    if port.isdigit():
+        try:
+            socket.create_connection((host.strip("[]"), int(port)), SECONDS_TO_ANSWER).close()
+        except OSError as error:
+            sys.exit(f"nothing answers at {address}: {error}")
+
+
+def main(address: str, socket_path: str, binary: str) -> None:
+    require_head(address)
     ray.init(address=address, log_to_driver=False, logging_level="ERROR")
     with Server(socket_path, Handler) as server:
         server.queues = {

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from harness import BINARY
 from processes import LOOPBACK_ONLY
 
 
@@ -14,6 +15,12 @@ def test_a_real_cluster_on_loopback():
     inner = [sys.executable, "-m", "pytest", "-x", "-p", "no:cacheprovider", "--tb=short", cases]
     done = subprocess.run(LOOPBACK_ONLY + inner, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_an_address_where_no_head_listens_is_named(tmp_path):
+    search = [BINARY, "search", "minimal", "--ray", "127.0.0.1:6379"]
+    done = subprocess.run(LOOPBACK_ONLY + search, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 3 and "nothing answers at 127.0.0.1:6379" in done.stderr
 
 
 def test_without_ray_the_message_says_what_is_needed(tandem, monkeypatch):
