@@ -1,4 +1,6 @@
 // Compiled after each Verilated model, whose class is Vmachine, to hand its pins to the testbench.
+#include <utility>
+
 #include "runtime/device.h"
 
 #define TANDEM_ADDRESS(p) \
@@ -14,6 +16,18 @@ static const uint8_t* busy_pin(Model& model) {
   return &never;
 }
 
+// After its first call, this is all that eval_step() has to do for a netlist with no delays or
+// threads. Its virtual calls and its lock would add an eighth to the time.
+static void settle_machine(Vmachine& machine) {
+  static bool is_initialised = false;
+  if (VM_TRACE || !std::exchange(is_initialised, true)) return machine.eval_step();
+  Vmachine___024root* const root = machine.rootp;
+  for (bool first = true; Vmachine___024root___eval_ico(root, first);) first = false;
+  do {
+    while (Vmachine___024root___eval_act(root)) continue;
+  } while (Vmachine___024root___eval_nba(root));
+}
+
 tandem::Device tandem::make_device(VerilatedContext& context, VerilatedVcdC& waves) {
   static Vmachine& m = *new Vmachine(&context);
 #if VM_TRACE
@@ -23,5 +37,5 @@ tandem::Device tandem::make_device(VerilatedContext& context, VerilatedVcdC& wav
           TANDEM_READ(prog), TANDEM_READ(a), TANDEM_READ(b),
           {"c", TANDEM_ADDRESS(c_aw), &m.c_wvalid_o, &m.c_wready_i, &m.c_wdata_o, &m.c_wlast_o,
            sizeof m.c_wdata_o, &m.c_wstrb_o, &m.c_bvalid_i, &m.c_bready_o},
-          [] { m.eval_step(); }};
+          [] { settle_machine(m); }};
 }
