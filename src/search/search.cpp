@@ -64,7 +64,8 @@ SearchResult run_search(const TargetSpec& spec, const SharedTarget& target,
   if (swarm) cluster ? cluster->check_agent(swarm->agent) : check_agent(swarm->agent);
 
   if (swarm && swarm->agent.name == "codex" && !swarm->agent.price) {
-    announce("codex reports only tokens: without --prices, only --call-minutes stops a call");
+    announce(
+        "codex reports only tokens: without --prices, calls end early and cost their reservation");
   }
 
   const fs::path folder =
