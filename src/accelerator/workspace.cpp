@@ -99,6 +99,7 @@ std::string Workspace::product(const std::string& name) const {
 void Workspace::keep(const std::string& name, const fs::path& folder) const {
   write_file(folder / name, product(name));
   fs::permissions(folder / name, fs::status(out() / name).permissions());
+  wait_for_starting_children();
 }
 
 std::string Workspace::for_user(std::string text) const {

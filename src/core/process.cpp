@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -24,76 +22,14 @@ struct Stream {
   Descriptor ours, theirs;
 };
 
-[[noreturn]] void cannot_start(const std::string& program, int error) {
-  tool_failed("cannot start {}: {}", program, std::strerror(error));
-}
-
 /// Stdin is a socket, because only a socket can be written without risking SIGPIPE.
 Stream open_stream(bool input, const std::string& program) {
   std::array<int, 2> ends{};
   if ((input ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())
              : pipe2(ends.data(), O_CLOEXEC)) != 0) {
-    cannot_start(program, errno);
+    tool_failed("cannot start {}: {}", program, std::strerror(errno));
   }
   return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
-std::vector<char*> c_strings(const std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-void set_limit(int resource, rlim_t soft, rlim_t hard) {
-  const rlimit limit{.rlim_cur = soft, .rlim_max = hard};
-  if (soft != 0 || resource == RLIMIT_CORE) setrlimit(resource, &limit);
-}
-
-/// Runs between vfork and exec, so it makes only system calls. Returns the error number.
-int become(const Invocation& invocation, char** argv, char** envp, std::array<int, 3> streams) {
-  setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  for (int number = 0; number < 3; ++number) dup2(streams[size_t(number)], number);
-  close_range(3, ~0U, 0);
-  std::signal(SIGPIPE, SIG_DFL);
-  const Limits& limits = invocation.limits;
-  set_limit(RLIMIT_CORE, 0, 0);
-  set_limit(RLIMIT_CPU, rlim_t(limits.cpu_seconds), rlim_t(limits.cpu_seconds) + 1);
-  set_limit(RLIMIT_AS, limits.memory_bytes, limits.memory_bytes);
-  set_limit(RLIMIT_FSIZE, limits.file_bytes, limits.file_bytes);
-  if (invocation.folder.empty() || chdir(invocation.folder.c_str()) == 0) {
-    execve(argv[0], argv, envp);
-  }
-  return errno;
-}
-
-/// posix_spawn cannot set limits, and fork would copy the page tables of a large grid run.
-[[gnu::noinline]] pid_t spawn(const Invocation& invocation, char** argv, char** envp,
-                              std::array<int, 3> streams) {
-  volatile int error = 0;
-  const pid_t pid = vfork();  // NOLINT(bugprone-unsafe-functions)
-  if (pid == 0) {
-    error = become(invocation, argv, envp, streams);
-    _exit(127);
-  }
-  if (pid < 0) cannot_start(invocation.argv.front(), errno);
-  if (error != 0) {
-    waitpid(pid, nullptr, 0);
-    cannot_start(invocation.argv.front(), error);
-  }
-  return pid;
-}
-
-/// Has the kernel kill a process group when either end of the pipe is closed, as it is however
-/// Tandem ends. The death signal reaches only the child, and would strand a sandbox in mid-start.
-void tie_group(pid_t group, const std::array<Descriptor, 2>& pipe) {
-  for (const Descriptor& end : pipe) {
-    fcntl(end.get(), F_SETOWN, -group);
-    fcntl(end.get(), F_SETSIG, SIGKILL);
-    fcntl(end.get(), F_SETFL, O_ASYNC);
-  }
 }
 
 void drain(Descriptor& stream, std::string& into) {
@@ -121,16 +57,7 @@ Child::Child(const Invocation& invocation) : limits_(invocation.limits) {
   Stream in = open_stream(true, program);
   Stream out = open_stream(false, program);
   Stream err = open_stream(false, program);
-  Stream lifeline = open_stream(false, program);
-  lifeline_ = {std::move(lifeline.ours), std::move(lifeline.theirs)};
-  std::vector<std::string> variables;
-  variables.reserve(invocation.environment.size());
-  for (const auto& [name, value] : invocation.environment) {
-    variables.push_back(fmt::format("{}={}", name, value));
-  }
-  pid_ = spawn(invocation, c_strings(invocation.argv).data(), c_strings(variables).data(),
-               {in.theirs.get(), out.theirs.get(), err.theirs.get()});
-  tie_group(pid_, lifeline_);
+  pid_ = group_.start(invocation, {in.theirs.get(), out.theirs.get(), err.theirs.get()});
   in_ = std::move(in.ours);
   out_ = std::move(out.ours);
   err_ = std::move(err.ours);
@@ -139,7 +66,7 @@ Child::Child(const Invocation& invocation) : limits_(invocation.limits) {
 
 Child::~Child() {
   if (pid_ < 0) return;
-  end_tree(pid_);
+  end_tree(pid_, group_);
   waitpid(pid_, nullptr, 0);
 }
 
@@ -168,7 +95,7 @@ void Child::transfer() {
   if (watched[2].revents != 0) drain(err_, outcome_.err);
   if (watched[3].revents != 0) {
     exit_ = Descriptor();
-    end_tree(pid_);
+    group_.kill();
   }
   // A daemon that left the group may hold the pipes open for ever.
   if (ready == 0 && !exit_) out_ = Descriptor(), err_ = Descriptor();
@@ -197,7 +124,7 @@ void Child::enforce_limits() {
   } else {
     return;
   }
-  end_tree(pid_);
+  end_tree(pid_, group_);
   for (Descriptor* stream : {&in_, &out_, &err_, &exit_}) *stream = Descriptor();
 }
 

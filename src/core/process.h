@@ -2,7 +2,6 @@
 
 #include <sys/types.h>
 
-#include <array>
 #include <chrono>
 #include <functional>
 #include <map>
@@ -10,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "core/files.h"
+#include "core/process_group.h"
 
 namespace tandem {
 
@@ -77,9 +76,9 @@ class Child {
   using Clock = std::chrono::steady_clock;
 
   Limits limits_;
+  ProcessGroup group_;
   pid_t pid_ = -1;
   Descriptor in_, out_, err_, exit_;
-  std::array<Descriptor, 2> lifeline_;
   std::string unsent_;
   size_t sent_ = 0, received_ = 0;
   bool closing_ = false;

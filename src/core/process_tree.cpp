@@ -67,11 +67,11 @@ TreeUsage tree_usage(pid_t root) {
 
 Descriptor watch_process(pid_t pid) { return Descriptor(int(syscall(SYS_pidfd_open, pid, 0))); }
 
-void end_tree(pid_t root) {
+void end_tree(pid_t root, const ProcessGroup& group) {
   // A process that has died no longer lists its children, so all are found first.
   auto members =
       process_tree(root) | std::views::transform(watch_process) | std::ranges::to<std::vector>();
-  kill(-root, SIGKILL);
+  group.kill();
   std::erase_if(members, [](const Descriptor& member) {
     return syscall(SYS_pidfd_send_signal, member.get(), SIGKILL, nullptr, 0) != 0;
   });

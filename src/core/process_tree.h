@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "core/files.h"
+#include "core/process_group.h"
 
 namespace tandem {
 
@@ -19,8 +19,8 @@ struct TreeUsage {
 /// A handle that becomes readable when the process ends, and never passes to another process.
 [[nodiscard]] Descriptor watch_process(pid_t pid);
 
-/// Kills an unreaped child, its process group and its descendants, and returns once the child and
-/// those descendants have ended. A sandbox's processes are in another group, and would linger.
-void end_tree(pid_t root);
+/// Kills an unreaped child, its group and its descendants, which may have left that group. Returns
+/// once the child and those descendants have ended.
+void end_tree(pid_t root, const ProcessGroup& group);
 
 }  // namespace tandem

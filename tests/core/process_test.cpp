@@ -3,9 +3,13 @@
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <csignal>
+#include <fstream>
+#include <thread>
 
 #include "core/cache.h"
 #include "core/error.h"
@@ -44,6 +48,22 @@ TEST(Process, InheritsNoEnvironment) {
 
 TEST(Process, AMissingProgramIsAToolError) {
   EXPECT_THROW((void)run({.argv = {"/no/such/program"}}), ToolError);
+}
+
+TEST(Process, AProgramJustWrittenRunsWhileOthersStart) {
+  const ScratchFolder scratch;
+  const auto write_and_run = [&](const char* name) {
+    const fs::path program = scratch.path() / name;
+    for (int attempt = 0; attempt < 100; ++attempt) {
+      write_file(program, "#!/bin/sh\n" + std::string(1 << 18, '#'));
+      fs::permissions(program, fs::perms::owner_all);
+      wait_for_starting_children();
+      EXPECT_TRUE(run({.argv = {program}}).ok());
+    }
+  };
+  std::vector<Background<void>> others;
+  for (const char* name : {"a", "b", "c", "d"}) others.emplace_back([=] { write_and_run(name); });
+  for (Background<void>& other : others) other.get();
 }
 
 TEST(Process, LimitsEndARunawayChild) {
@@ -100,6 +120,44 @@ TEST(ProcessDeathTest, GrandchildrenEndWhenTandemIsKilled) {
   };
   EXPECT_EXIT(start_and_die(), testing::KilledBySignal(SIGKILL), "");
   EXPECT_TRUE(grandchild.ends_within(30'000));
+}
+
+bool a_process_names(const fs::path& folder) {
+  return std::ranges::any_of(fs::directory_iterator("/proc"), [&](const fs::path& process) {
+    std::string arguments;
+    std::getline(std::ifstream(process / "cmdline"), arguments);
+    return arguments.contains(folder.native());
+  });
+}
+
+TEST(SandboxDeathTest, EndsAtWhateverPointOfItsStartTandemIsKilled) {
+  if (sandbox_problem()) GTEST_SKIP() << *sandbox_problem();
+  const ScratchFolder scratch;
+  const Invocation sleeper = sandboxed(shell("sleep 60"), {.readable = {scratch.path()}});
+  for (int microseconds = 0; microseconds < 6000; microseconds += 100) {
+    const auto start_and_die = [&] {
+      const Child child(sleeper);
+      std::this_thread::sleep_for(std::chrono::microseconds(microseconds));
+      raise(SIGKILL);
+    };
+    EXPECT_EXIT(start_and_die(), testing::KilledBySignal(SIGKILL), "");
+  }
+  for (int tries = 0; tries < 300 && a_process_names(scratch.path()); ++tries) {
+    pause_for(std::chrono::milliseconds(100));
+  }
+  EXPECT_FALSE(a_process_names(scratch.path()));
+}
+
+TEST(ProcessDeathTest, AChildCannotReachTandemsTerminal) {
+  const auto run_on_a_terminal = [] {
+    setsid();
+    const int master = posix_openpt(O_RDWR);
+    unlockpt(master);
+    ioctl(open(ptsname(master), O_RDWR), TIOCSCTTY, 0);
+    const bool has_terminal = open("/dev/tty", O_RDWR) >= 0;
+    _exit(has_terminal && !run(shell(": </dev/tty")).ok() ? 0 : 1);
+  };
+  EXPECT_EXIT(run_on_a_terminal(), testing::ExitedWithCode(0), "");
 }
 
 TEST(Process, AGrandchildInAnotherSessionIsGoneWithTheChild) {

@@ -50,8 +50,8 @@ std::vector<fs::path> judge_folders(Run& run) {
 /// A known CLI can write only to its own home. The user's own command keeps their rights, but for
 /// the judge's folders.
 Invocation confined(Invocation invocation, Run& run, const Launch& launch) {
-  std::vector<std::string> argv{tool("bwrap"),   "--unshare-pid", "--die-with-parent",
-                                "--new-session", "--cap-drop",    "ALL"};
+  std::vector<std::string> argv{tool("bwrap"), "--unshare-pid", "--die-with-parent", "--cap-drop",
+                                "ALL"};
   if (launch.turn.agent.name.empty()) {
     argv.insert(argv.end(), {"--dev-bind", "/", "/"});
     for (const fs::path& folder : judge_folders(run)) {
