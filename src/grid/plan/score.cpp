@@ -4,8 +4,9 @@
 #include <bitset>
 
 #include "core/error.h"
+#include "grid/parallel.h"
 #include "grid/plan/cell_map.h"
-#include "grid/plan/schedule.h"
+#include "grid/plan/exchange_times.h"
 #include "grid/plan/shape.h"
 #include "grid/plan/usage.h"
 
@@ -31,18 +32,7 @@ void for_each_word_ever(const Side& side, std::span<const Int> counts, Visit&& v
   });
 }
 
-/// All that a round's schedule depends on.
-std::vector<Int> pattern_of(const Exchange& exchange) {
-  std::vector<Int> pattern;
-  for (const Transfer& transfer : exchange.transfers) {
-    pattern.insert(pattern.end(),
-                   {tile_number(transfer.from.tile), tile_number(transfer.to.tile),
-                    length(transfer.from.words) / exchange.rounds, transfer.pushed ? 1 : 0,
-                    transfer.after ? static_cast<Int>(*transfer.after) : -1});
-  }
-  return pattern;
-}
-
+/// Works out all but the time of the exchanges.
 class Scorer {
  public:
   explicit Scorer(const Plan& plan) : plan_(plan), usage_(plan) {}
@@ -59,7 +49,6 @@ class Scorer {
         if (const auto* exchange = phase.as<Exchange>()) charge_exchange(*exchange, at);
       });
     }
-    score_.total = score_.compute + score_.exchange + score_.tape;
     score_.input_words = tape_words(plan_, Op::recv);
     score_.output_words = tape_words(plan_, Op::send);
     return std::move(score_);
@@ -143,32 +132,13 @@ class Scorer {
   void charge_exchange(const Exchange& exchange, const Position& position) {
     check_races(exchange, position);
     const Uint128 runs = position.runs();
-    Int links = 0;
     for (const Transfer& transfer : exchange.transfers) {
       const Int words = length(transfer.from.words);
       const Tile owner = transfer.pushed ? transfer.to.tile : transfer.from.tile;
       charge(score_.exchange, owner, runs * words * access_energy(transfer.links(), 0));
       score_.instructions += runs * words;
       score_.exchange_accesses += 2 * runs * words;
-      links += words / exchange.rounds * transfer.links();
     }
-    if (links > kMaxRoundLinks) {
-      throw TooLarge(
-          fmt::format("{}: the exchange is too complex: one round crosses {} links, of {} allowed",
-                      position.name(), links, kMaxRoundLinks));
-    }
-    const auto [known, is_new] = round_cycles_.try_emplace(pattern_of(exchange));
-    if (is_new) known->second = cycles_of_round(exchange, position);
-    wait(score_.exchange, runs * exchange.rounds * known->second);
-  }
-
-  Int cycles_of_round(const Exchange& exchange, const Position& position) {
-    const auto cycles = schedule_round(exchange);
-    if (cycles) return *cycles;
-    const Transfer& stuck = exchange.transfers[cycles.error().transfer];
-    bad_input("{}: deadlock: transfer {} waits for ever for transfer {} to write {}",
-              position.name(), cycles.error().transfer, *stuck.after,
-              describe(stuck.from.tile, stuck.from.words.front().first));
   }
 
   void check_races(const Exchange& exchange, const Position& position) {
@@ -209,7 +179,6 @@ class Scorer {
   PerTile<TileState> tiles_;
   std::uint32_t transfers_ = 0;
   Int most_accesses_ = 0;  // of one compute phase
-  std::map<std::vector<Int>, Int> round_cycles_;
   PlanScore score_;
 };
 
@@ -217,7 +186,18 @@ class Scorer {
 
 PlanScore score_plan(const Plan& plan) {
   check_shape(plan);
-  return Scorer(plan).run();
+  PlanScore score;
+  ExchangeTimes times(plan);
+  parallel_for(1 + times.patterns(), [&](size_t job) {
+    if (job == 0) score = Scorer(plan).run();
+    if (job > 0) times.schedule(job - 1);
+  });
+  for (size_t phase = 0; const Uint128 cycles : times.by_phase()) {
+    score.phases[phase++].cycles += cycles;
+    score.exchange.cycles += cycles;
+  }
+  score.total = score.compute + score.exchange + score.tape;
+  return score;
 }
 
 }  // namespace tandem::grid::plan
