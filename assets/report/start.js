@@ -17,7 +17,8 @@ function parseExactly(text) {
 
 const embedded = (id) => unpack(document.getElementById(id).textContent);
 const [library, data] = await Promise.all(["plotly", "data"].map(embedded));
-document.head.append(element("script", {}, library));
+// The hint has Chromium compile the library in one pass, which is quicker.
+document.head.append(element("script", {}, "//# allFunctionsCalledOnLoad\n", library));
 const main = document.querySelector("main");
 main.append(...(await draw(parseExactly(data))).flat().filter(Boolean));
 await Promise.all(drawing);
