@@ -198,6 +198,26 @@ Layer layer_of(const Row& row, const Columns& columns) {
   return layer;
 }
 
+/// Whether `row` is a spreadsheet's total of the layers above it. One that only looks so is
+/// refused.
+bool is_total(const Row& row, std::span<const Row> above) {
+  const auto is_label = [](const std::string& cell) {
+    static const Row labels{"total", "totals", "total:", "grand total"};
+    return std::ranges::contains(labels, lower_case(cell));
+  };
+  if (std::ranges::none_of(row, is_label)) return false;
+  for (size_t column = 0; column < row.size(); ++column) {
+    double sum = 0;
+    for (const Row& layer : above) {
+      if (column < layer.size()) sum += double(number_in(layer[column]).value_or(0));
+    }
+    if (const auto total = number_in(row[column]); total && double(*total) != sum) {
+      bad_input("this total is not the sum of the rows above; remove it, or rename it if a layer");
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 std::vector<Layer> parse_scale_sim(std::string_view text, const std::string& file) {
@@ -205,13 +225,17 @@ std::vector<Layer> parse_scale_sim(std::string_view text, const std::string& fil
   const std::vector<Row> rows = rows_of(text, file);
   const int64_t numbers_in_a_layer = std::ranges::any_of(rows, is_header) ? 3 : 1;
   std::vector<Layer> layers;
+  std::vector<Row> layer_rows;
   Row header;
   for (size_t line = 0; line < rows.size(); ++line) try {
       const Row& row = rows[line];
       const bool title = header.empty() && layers.empty() && numbers_in(row) < numbers_in_a_layer;
       if (is_header(row)) {
         header = row;
+      } else if (!title && is_total(row, layer_rows)) {
+        continue;
       } else if (!title && (row.size() > 1 || numbers_in(row) > 0)) {
+        layer_rows.push_back(row);
         layers.push_back(layer_of(row, columns_of(header, row)));
       } else if (!header.empty() && !row.empty()) {
         refuse_unsplit(row.front());

@@ -53,7 +53,8 @@ TEST(ScaleSim, ReadsTheSameHoweverItWasSaved) {
         replace_all(kTable, " 4,", " 4.0,"), replace_all(kTable, "Conv1", "\"Conv, 1\""),
         replace_all(kTable, "Conv1", "\"Conv\n1\""), replace_all(kTable, "Conv1", "12\" conv"),
         replace_all(kTable, "2,\nConv2", "2,#dw\n# a note\nStage 2\nConv2"), "\ufeff" + kTable,
-        "ResNet-18, 2015\n\n" + kTable, lower_case(kHeader) + kRows, kRows}) {
+        "ResNet-18, 2015\n\n" + kTable, lower_case(kHeader) + kRows, kRows,
+        kTable + "Total, 13, 13, 6, 5, 11, 5, 3,\n", kTable + "TOTAL,,,,,11\n"}) {
     EXPECT_EQ(read(text), kShapes) << text;
   }
 }
@@ -65,6 +66,7 @@ TEST(ScaleSim, MistakesNameTheLineAndTheCause) {
            {"a, 9, 8, 3, 2, 1.024, 4, 1,", "channels is '1.024'"},
            {"a, 9, 8, 3, 2, 5, 4, 0,", "stride is 0"},
            {"a, 2, 8, 3, 2, 5, 4, 1,", "a filter of 3 is larger than its IFMAP of 2"},
+           {"Total, 9, 8, 3, 2, 5, 4, 1,", "this total is not the sum"},
            {"a; 9; 8; 3; 2; 5; 4; 1;", "separate the cells with commas"},
            {"\"a, 9, 8, 3, 2, 5, 4, 1,", "a quote is not closed"}}) {
     EXPECT_THAT([&] { read(kTable + row); }, is_refused_for("net.csv:4: " + cause));
