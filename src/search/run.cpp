@@ -59,7 +59,9 @@ Candidate Run::measure(CandidateId id) {
     in_hand_.erase(id);
     finished_.notify_all();
   });
-  store_.record(id, evaluator_(store_.machine(id)));
+  Evaluation evaluation = evaluator_(store_.machine(id));
+  const std::scoped_lock turn(recording_[size_t(id) % recording_.size()]);
+  store_.record(id, std::move(evaluation));
   Candidate measured = store_.candidate(id);
   announce_result(measured);
   return measured;

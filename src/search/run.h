@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <set>
+#include <thread>
 
 #include "search/run_store.h"
 
@@ -48,6 +49,8 @@ class Run {
   std::mutex mutex_;
   std::condition_variable finished_;
   std::set<CandidateId> in_hand_;
+  /// One for each core. A thousand results recorded at once would keep all their workers waiting.
+  std::vector<std::mutex> recording_{std::max(1U, std::thread::hardware_concurrency())};
 };
 
 /// What the run in `folder` would be of. Without a seed it keeps its own, or takes 1.
