@@ -22,6 +22,7 @@ def time_opening(file: Path) -> None:
             page.goto(file.resolve().as_uri())
             page.wait_for_selector("main[aria-busy=false]")
             seconds.append(time.perf_counter() - started)
+            page.close()
     print(f"drawn in {statistics.median(seconds):.2f} s; {file.stat().st_size / 1e6:.1f} MB")
 
 

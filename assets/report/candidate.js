@@ -111,7 +111,9 @@ function measuredSections(report, control) {
   return [figures([["Accuracy", accuracy, right]]), breakdownSections(report)];
 }
 
-const reportOf = async ({ detail }) => (detail ? parseExactly(await unpack(detail)) : null);
+async function reportOf({ id }) {
+  return document.getElementById(`part-${id}`) && parseExactly(await embedded(`part-${id}`));
+}
 
 function candidateSection(candidate, report, control, run) {
   const title = candidate.id === 0 ? "The control" : `Candidate ${candidate.id}`;

@@ -22,19 +22,25 @@ std::string asset(const std::string& name) {
   return read_file(share_folder() / "assets/report" / name);
 }
 
+std::string embedded(std::string_view id, std::string_view packed_text) {
+  return fmt::format("<script id=\"{}\" type=\"text/plain\">{}</script>\n", id, packed_text);
+}
+
 }  // namespace
 
 std::string packed(std::string_view text) { return base64(gzipped(text)); }
 
-std::string html_page(const std::vector<std::string>& scripts, const Json& data) {
+std::string html_page(const std::vector<std::string>& scripts, const Json& data,
+                      const std::map<int64_t, std::string>& parts) {
   std::string code = asset("widgets.js") + asset("plots.js");
   for (const std::string& script : scripts) code += asset(script);
   std::string page = replace_all(asset("page.html"), "{{style}}", asset("style.css"));
   page = replace_all(std::move(page), "{{scripts}}", code + asset("start.js"));
   page = replace_all(std::move(page), "{{version}}", version());
-  page = replace_all(std::move(page), "{{plotly}}",
-                     base64(read_file(share_folder() / "plotly.min.js.gz")));
-  return replace_all(std::move(page), "{{data}}", packed(to_text(data)));
+  std::string texts = embedded("plotly", base64(read_file(share_folder() / "plotly.min.js.gz"))) +
+                      embedded("data", packed(to_text(data)));
+  for (const auto& [number, text] : parts) texts += embedded(fmt::format("part-{}", number), text);
+  return replace_all(std::move(page), "{{texts}}", texts);
 }
 
 }  // namespace tandem

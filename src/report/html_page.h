@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,9 +13,11 @@ namespace tandem {
 ///
 /// The data travels as base64 and the scripts only make text nodes of it, so no text of a user, an
 /// agent or a tool is ever read as markup.
-[[nodiscard]] std::string html_page(const std::vector<std::string>& scripts, const Json& data);
+/// `parts` are packed texts that can wait until a script asks for `embedded("part-" + number)`.
+[[nodiscard]] std::string html_page(const std::vector<std::string>& scripts, const Json& data,
+                                    const std::map<int64_t, std::string>& parts = {});
 
-/// Text in the form that the scripts' `unpack` reads, for a part of the data that can wait.
+/// Text in the form in which a page holds it.
 [[nodiscard]] std::string packed(std::string_view text);
 
 }  // namespace tandem

@@ -86,18 +86,17 @@ fs::path write_run_report(const RunStore& store, const Standings& standings) {
                {"front", standings.front},
                {"control_on_front", standings.control_on_front},
                {"csv", csv}});
-  const auto details = details_of(store, standings);
   Json candidates = Json::array();
   for (const Candidate* candidate : everyone(standings)) {
     Json brief = standings.brief(*candidate);
     brief["finished"] = candidate->finished;
-    if (details.contains(candidate->id)) brief["detail"] = details.at(candidate->id);
     candidates.push_back(std::move(brief));
   }
   data["candidates"] = std::move(candidates);
 
   fs::path page = store.folder() / "report.html";
-  write_file(page, html_page({"grid.js", "candidate.js", "run.js"}, data));
+  write_file(page,
+             html_page({"grid.js", "candidate.js", "run.js"}, data, details_of(store, standings)));
   return page;
 }
 
