@@ -84,6 +84,21 @@ def nearest_neighbour(points, features, queries, order="qnf"):
     )
 
 
+def nearest_record(points, features, queries):
+    """Each point is a record that ends with its label, and with its distance to the query."""
+    width = features + 2
+    label, distance = at("x", features, n=width), at("x", features + 1, n=width)
+    square = add_square_of_difference(distance, at("q", f=1), at("x", n=width, f=1))
+    compare = [put(distance, 0), loop("f", features, *square)]
+    search = loop("n", points, *compare, *keep_nearer(distance, label, BEST, LABEL))
+    start = [receive("q", features), put_float(BEST, 1e30), put(LABEL, 0)]
+    return program(
+        {**SCALARS, "q": features, "x": points * width},
+        nest({"n": points, "f": features + 1}, do("recv", at("x", n=width, f=1))),
+        loop("q", queries, *start, search, send(LABEL)),
+    )
+
+
 def matrix_product(side, order="ijk"):
     a, b, c = at("a", i=side, k=1), at("b", k=side, j=1), at("c", i=side, j=1)
     return program(

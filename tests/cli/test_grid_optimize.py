@@ -43,6 +43,7 @@ TEXTBOOK = {
     "neighbours by query": (programs.nearest_neighbour(100, 9, 100, "qnf"), 20),
     "neighbours by point": (programs.nearest_neighbour(100, 9, 100, "nqf"), 20),
     "neighbours by feature": (programs.nearest_neighbour(100, 9, 100, "qfn"), 20),
+    "neighbours in records": (programs.nearest_record(1200, 9, 50), 20),
     "product ijk": (programs.matrix_product(32, "ijk"), 20),
     "product kji": (programs.matrix_product(32, "kji"), 20),
     "stencil": (programs.jacobi(24, 10), 20),

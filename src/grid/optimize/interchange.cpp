@@ -6,11 +6,10 @@
 #include <unordered_set>
 
 #include "grid/optimize/dependence.h"
+#include "grid/optimize/expansion.h"
 
 namespace tandem::grid::plan {
 namespace {
-
-constexpr Int kMostNewWords = Int{1} << 23;
 
 /// Statements of a body that stay together: one oversized loop, or a stretch of others.
 struct Section {
@@ -81,7 +80,7 @@ void mark_carriers(std::span<const Section> sections, std::span<const Hull> arra
 }
 
 /// The carriers that are scratch, of which each trip now needs its own.
-std::vector<bool> arrays_to_expand(const AccessMap& whole, std::span<const Section> sections) {
+std::vector<Hull> arrays_to_expand(const AccessMap& whole, std::span<const Section> sections) {
   std::vector<bool> carries(whole.arrays().size());
   mark_carriers(sections, whole.arrays(), carries);
   std::vector<bool> expand(carries.size());
@@ -91,16 +90,20 @@ std::vector<bool> arrays_to_expand(const AccessMap& whole, std::span<const Secti
   for (const Access& access : whole.accesses()) {
     if (access.stride(0) != 0) expand[access.array] = false;
   }
-  return expand;
+  std::vector<Hull> arrays;
+  for (size_t array = 0; array < expand.size(); ++array) {
+    if (expand[array]) arrays.push_back(whole.arrays()[array]);
+  }
+  return arrays;
 }
 
 /// A tile takes several outer trips, so what each keeps to itself in one inner trip must be small.
-bool keeps_too_much(std::span<const Section> sections, Int block_words,
-                    const std::function<bool(const Use&)>& is_kept) {
+bool keeps_too_much(std::span<const Section> sections, Int block_words, const Expansion& kept) {
   return std::ranges::any_of(sections, [&](const Section& section) {
-    if (section.block == 0) return keeps_too_much(section.inner, block_words, is_kept);
+    if (section.block == 0) return keeps_too_much(section.inner, block_words, kept);
     const std::vector<Use> uses = AccessMap(section.code).uses(std::array{Run{}});
-    return std::ranges::count_if(uses, is_kept) > block_words;
+    return std::ranges::count_if(uses, [&](const Use& use) { return kept.has(use.word); }) >
+           block_words;
   });
 }
 
@@ -160,39 +163,11 @@ std::optional<Code> interchanged(const Statement& loop, Int& words, Int block_wo
   if (is_one_stretch(sections)) return {};
   const AccessMap whole(alone(loop));
   if (std::ranges::contains(sharing_of(whole, 0), Sharing::mixed)) return {};
-  const std::span<const Hull> arrays = whole.arrays();
-  const std::vector<bool> expand = arrays_to_expand(whole, sections);
-  const auto is_kept = [&](const Use& use) { return expand[index_of(arrays, use.word)]; };
-  if (keeps_too_much(sections, block_words, is_kept)) return {};
-
-  std::vector<Int> shifts(arrays.size());
-  Int end = words;
-  for (size_t array = 0; array < arrays.size(); ++array) {
-    if (!expand[array]) continue;
-    if (loop.count > (words + kMostNewWords - end) / arrays[array].size()) return {};
-    shifts[array] = end - arrays[array].low;
-    end += loop.count * arrays[array].size();
-  }
-  Code last_values;
-  for (const Use& use : AccessMap(first_trip).uses()) {
-    const size_t array = index_of(arrays, use.word);
-    if (!expand[array]) continue;
-    if (use.exposed) return {};
-    const Int last = use.word + shifts[array] + (loop.count - 1) * arrays[array].size();
-    last_values.push_back(copy_of({use.word}, {last}));
-  }
-  Code body = loop.body;
-  for_each_operand(body, [&](Address& address, auto) {
-    const size_t array = index_of(arrays, address.word);
-    if (!expand[array]) return;
-    address.word += shifts[array];
-    address.strides.resize(std::max<size_t>(address.strides.size(), 1));
-    address.strides[0] = arrays[array].size();
-  });
-
-  Code code = sunk(loop.count, body, 0, sections);
-  code.append_range(last_values);
-  words = end;
+  const auto expansion = Expansion::of(loop, arrays_to_expand(whole, sections), words);
+  if (!expansion || keeps_too_much(sections, block_words, *expansion)) return {};
+  Code code = sunk(loop.count, expansion->applied_to(loop.body), 0, sections);
+  code.append_range(expansion->last_values());
+  words = expansion->end();
   return code;
 }
 
