@@ -2,7 +2,7 @@
 //  1. The tapes become arrays, so that no loop is held in order just because it uses them.
 //  2. The top level is cut into pieces: each heavy loop alone, and the rest in stretches that fit a
 //     tile. A loop that fits in no way is turned inside out or halved until it does, and one that
-//     gains little is parted from the statements that hold it in order.
+//     gains little is freed from the statements or the counters that hold it in order.
 //  3. Each piece's ways are worked out (way.h). This is the slow part, and is done once.
 //  4. For a price of time, the cheapest way of each piece is added to an assembly in turn.
 //  5. Cells are assigned.
