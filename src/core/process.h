@@ -45,7 +45,7 @@ struct Outcome {
 };
 
 /// A running child in a process group of its own, which ends with Tandem, even by `kill -9`, and
-/// with the thread that started it. Once this object is gone, so are the child's descendants.
+/// with the thread that started it. Once this object is gone, so is all of a sandboxed child.
 /// Every wait throws Interrupted when this thread's work should stop.
 class Child {
  public:

@@ -26,6 +26,7 @@ class ProcessGroup {
   /// this thread. Throws ToolError if it cannot be started.
   [[nodiscard]] pid_t start(const Invocation& invocation, std::array<int, 3> streams) const;
 
+  [[nodiscard]] pid_t id() const { return leader_; }
   void kill() const;
 
  private:

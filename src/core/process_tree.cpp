@@ -5,7 +5,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <fstream>
 #include <iterator>
 #include <ranges>
@@ -13,6 +12,9 @@
 
 namespace tandem {
 namespace {
+
+/// Only a process that left the group just before it was killed takes this long.
+constexpr int kMillisecondsToEnd = 10'000;
 
 fs::path folder_of_process(pid_t pid) { return fmt::format("/proc/{}", pid); }
 
@@ -69,15 +71,16 @@ Descriptor watch_process(pid_t pid) { return Descriptor(int(syscall(SYS_pidfd_op
 
 void end_tree(pid_t root, const ProcessGroup& group) {
   // A process that has died no longer lists its children, so all are found first.
-  auto members =
-      process_tree(root) | std::views::transform(watch_process) | std::ranges::to<std::vector>();
+  std::vector<Descriptor> members;
+  for (const pid_t pid : process_tree(root)) {
+    if (Descriptor handle = watch_process(pid); handle && getpgid(pid) == group.id()) {
+      members.push_back(std::move(handle));
+    }
+  }
   group.kill();
-  std::erase_if(members, [](const Descriptor& member) {
-    return syscall(SYS_pidfd_send_signal, member.get(), SIGKILL, nullptr, 0) != 0;
-  });
   for (const Descriptor& member : members) {
     pollfd ended{.fd = member.get(), .events = POLLIN};
-    TEMP_FAILURE_RETRY(poll(&ended, 1, -1));
+    TEMP_FAILURE_RETRY(poll(&ended, 1, kMillisecondsToEnd));
   }
 }
 

@@ -19,8 +19,8 @@ struct TreeUsage {
 /// A handle that becomes readable when the process ends, and never passes to another process.
 [[nodiscard]] Descriptor watch_process(pid_t pid);
 
-/// Kills an unreaped child, its group and its descendants, which may have left that group. Returns
-/// once the child and those descendants have ended.
+/// Kills a child's group, and returns once the child and its descendants in that group have ended.
+/// A sandbox's init is one of them, and ends only after all else in the sandbox.
 void end_tree(pid_t root, const ProcessGroup& group);
 
 }  // namespace tandem

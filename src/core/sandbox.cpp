@@ -12,19 +12,9 @@ constexpr size_t kFullDiskBytes = size_t{32} << 20;
 
 /// A child has no terminal, so --new-session would only take the sandbox out of its process group.
 Invocation under_bubblewrap(Invocation invocation, const Mounts& mounts) {
-  std::vector<std::string> argv{tool("bwrap"),
-                                "--unshare-all",
-                                "--die-with-parent",
-                                "--cap-drop",
-                                "ALL",
-                                "--proc",
-                                "/proc",
-                                "--dev",
-                                "/dev",
-                                "--size",
-                                std::to_string(kScratchBytes),
-                                "--tmpfs",
-                                "/tmp"};
+  std::vector<std::string> argv{tool("bwrap"), "--unshare-all", "--die-with-parent"};
+  argv.insert(argv.end(), {"--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"});
+  argv.insert(argv.end(), {"--size", std::to_string(kScratchBytes), "--tmpfs", "/tmp"});
   const auto mount = [&](const char* how, const fs::path& folder) {
     const std::string path = fs::absolute(folder);
     argv.insert(argv.end(), {how, path, path});

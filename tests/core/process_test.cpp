@@ -160,17 +160,11 @@ TEST(ProcessDeathTest, AChildCannotReachTandemsTerminal) {
   EXPECT_EXIT(run_on_a_terminal(), testing::ExitedWithCode(0), "");
 }
 
-TEST(Process, AGrandchildInAnotherSessionIsGoneWithTheChild) {
-  const Grandchild grandchild;
-  ASSERT_EQ(Child(grandchild.parent("setsid")).receive_line(), "started");
-  EXPECT_TRUE(grandchild.ends_within(0));
-}
-
 TEST(Sandbox, NothingInItOutlivesTheChild) {
   if (sandbox_problem()) GTEST_SKIP() << *sandbox_problem();
   for (int attempt = 0; attempt < 20; ++attempt) {
     const Grandchild grandchild;
-    const Invocation parent = grandchild.parent();
+    const Invocation parent = grandchild.parent(attempt % 2 == 0 ? "" : "setsid");
     ASSERT_EQ(Child(sandboxed(parent, {.writable = {parent.folder}})).receive_line(), "started");
     ASSERT_TRUE(grandchild.ends_within(0));
   }
