@@ -114,7 +114,7 @@ class Slicer {
   [[nodiscard]] const std::set<Int>& carried() const { return carried_; }
 
   /// The least one that holds `state`, unless it is too large or touches the trips' own results.
-  [[nodiscard]] std::optional<Recurrence> recurrence_of(std::set<Int> state) {
+  [[nodiscard]] std::optional<Recurrence> recurrence_of(const std::set<Int>& state) {
     Recurrence found{.state = state};
     std::set<Int> live = state;
     for (size_t index = trip_.size(); index-- > 0;) {
